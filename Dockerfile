@@ -9,7 +9,7 @@ RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH VERSION
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -o /out/rfcgate \
-      -ldflags "-s -w -X github.com/rfcgate/rfcgate/internal/cli.version=$VERSION" ./cmd/bot \
+      -ldflags "-s -w -X github.com/rfcgate/rfcgate/internal/cli.version=$VERSION" ./cmd/rfcgate \
  && mkdir /out/data
 
 # The program carries its own time zones.

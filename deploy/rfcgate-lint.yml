@@ -24,7 +24,7 @@ jobs:
         with:
           go-version-file: rfcgate/go.mod
           cache-dependency-path: rfcgate/go.sum
-      - run: go build -C rfcgate -o "$RUNNER_TEMP/rfcgate" ./cmd/bot
+      - run: go build -C rfcgate -o "$RUNNER_TEMP/rfcgate" ./cmd/rfcgate
       # Beside the bot, leave out --base: its check lets an approver confirm a reworded decision.
       - run: '"$RUNNER_TEMP/rfcgate" lint --base "origin/$GITHUB_BASE_REF" --format github'
         working-directory: project

@@ -1,30 +1,6 @@
-// Command bot is the rfcgate program. It only connects the process to package cli.
+// Command bot is rfcgate under another name, for scripts that build this path.
 package main
 
-import (
-	"context"
-	"os"
-	"os/signal"
-	"runtime"
-	"runtime/debug"
-	"syscall"
+import "github.com/rfcgate/rfcgate/internal/program"
 
-	"github.com/rfcgate/rfcgate/internal/cli"
-)
-
-func main() {
-	postponeFirstCollection()
-	// The first signal lets work in hand end cleanly; a second one kills.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Main(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Getenv))
-}
-
-// postponeFirstCollection lets the heap reach 40 MB, not 4, before the garbage
-// collector first runs. Most commands end sooner, and it took a fifth of their time.
-func postponeFirstCollection() {
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(1000)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	}
-}
+func main() { program.Main() }
