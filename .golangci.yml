@@ -37,7 +37,7 @@ linters:
         reconcile:
           files: ["**/internal/reconcile/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/rfcgate/rfcgate/register, github.com/rfcgate/rfcgate/internal/gate, golang.org/x/sync]
+          allow: [$gostd, github.com/rfcgate/rfcgate/register, github.com/rfcgate/rfcgate/internal/gate, golang.org/x/sync, golang.org/x/time]
           deny:
             - {pkg: net/http, desc: reconcile knows no service}
             - {pkg: database/sql, desc: reconcile knows no SQL}

@@ -302,22 +302,3 @@ func TestShortcutRaisesFromAMessage(t *testing.T) {
 	}
 	w.told("author", "Recorded", fakeslack.ChannelID)
 }
-
-func TestOnePersonCannotFloodTheRegister(t *testing.T) {
-	w := running(t)
-	// What was not recorded does not count.
-	w.desks[0].disturb(func(context.Context) error { return &gate.Refusal{Field: gate.FieldTitle, Reason: "No."} })
-	w.command("author", "raise T")
-	for range 5 {
-		w.contains(w.submit("author", values{"proposal": "P"})["title"], "No.")
-	}
-	w.desks[0].disturb(nil)
-	for range 100 {
-		w.command("author", "raise T")
-		w.complete("author", values{"proposal": "P"})
-	}
-	w.command("author", "raise T")
-	w.contains(w.submit("author", values{"proposal": "P"})["title"], "a great deal")
-	w.command("member", "raise T")
-	w.complete("member", values{"proposal": "P"})
-}

@@ -37,16 +37,9 @@ func (v *visit) request(ctx context.Context, kind gate.Kind, ref gate.Ref) (gate
 
 // accept records an act, before the acknowledgement is due or not at all.
 func (v *visit) accept(ctx context.Context, desk Desk, request gate.Request) error {
-	refund, allowed := v.pace.spend(request)
-	if !allowed {
-		return refusal("You have raised, revised, objected or undone a great deal in the last hour, so nothing was recorded. Try again in a minute.")
-	}
 	ctx, cancel := v.promptly(ctx)
 	defer cancel()
 	err := desk.Accept(ctx, request)
-	if err != nil {
-		refund()
-	}
 	v.app.log.Debug("asked from Slack", "register", desk.Settings().Name, "act", request.Kind, "key", request.Ref.Key,
 		"user", request.By.ID, "accepted", err == nil, "took", time.Since(v.began))
 	return err

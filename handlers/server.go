@@ -48,7 +48,6 @@ type Server struct {
 	desks  []Desk
 	socket *socket.Client
 	busy   *semaphore.Weighted
-	pace   pace
 }
 
 // Server returns the server for these registers.

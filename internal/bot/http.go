@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/rfcgate/rfcgate/handlers"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/store"
@@ -122,16 +124,16 @@ const largeBody = 1 << 20
 // largeOnesInTurn bounds the memory that strangers can claim: a webhook may hold
 // 25 MB, and must be read to its end before its signature is known to be wrong.
 func largeOnesInTurn(next http.Handler) http.Handler {
-	turn := make(chan struct{}, 1)
+	turn := semaphore.NewWeighted(1)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength < 0 || r.ContentLength > largeBody {
-			select {
-			case turn <- struct{}{}:
-				defer func() { <-turn }()
-			case <-time.After(probeTimeout):
+			wait, cancel := context.WithTimeout(r.Context(), probeTimeout)
+			defer cancel()
+			if turn.Acquire(wait, 1) != nil {
 				http.Error(w, "Busy with another large delivery. The next poll makes up for this one.", http.StatusServiceUnavailable)
 				return
 			}
+			defer turn.Release(1)
 		}
 		next.ServeHTTP(w, r)
 	})

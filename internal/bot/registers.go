@@ -25,13 +25,16 @@ func (b *bot) openRegisters(ctx context.Context) ([]*reconcile.Register, error) 
 	if poll > b.config.Poll {
 		b.log.Info("polling less often, to stay within GitHub's limits", "poll", poll)
 	}
+	hourlyCap := &reconcile.HourlyCap{}
 	for i, id := range ids {
 		r, err := b.resolve(ctx, b.config.Registers[i])
 		if err != nil {
 			return nil, fmt.Errorf("register %s: %w", r.Name, err)
 		}
 		repo := b.metrics.repository(r.Name, b.github.Repository(r))
-		registers[i] = reconcile.NewRegister(id, settingsOf(r, poll), b.store, repo, b.slack.Channel(id, r), b.log)
+		settings := settingsOf(r, poll)
+		settings.Cap = hourlyCap
+		registers[i] = reconcile.NewRegister(id, settings, b.store, repo, b.slack.Channel(id, r), b.log)
 		names[id] = r.Name
 	}
 	b.metrics.registry.MustRegister(backlog{b.store, names})
@@ -61,7 +64,7 @@ func enrol(ctx context.Context, db *store.Store, registers []config.Register) ([
 }
 
 // resolve turns Slack's names into ids. It waits out an outage, and gives up on
-// a fault that a person must mend.
+// a fault that a person must fix.
 func (b *bot) resolve(ctx context.Context, r config.Register) (config.Register, error) {
 	for pause := 250 * time.Millisecond; ; pause = min(2*pause, 10*time.Second) {
 		resolved, err := b.slack.Resolve(ctx, r)

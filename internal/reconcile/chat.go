@@ -13,41 +13,44 @@ import (
 // chatLoop makes the channel show what the database holds: cards, then notices.
 type chatLoop struct {
 	*Register
-	leader Leader
-	pacer  *pacer
-	began  time.Time // this term of office
-	swept  time.Time
-	// drawn remembers each card's revision, to spare drawing it again.
-	drawn map[gate.Key]drawing
+	leader       Leader
+	pacer        *pacer
+	leadingSince time.Time
+	swept        time.Time // when the channel was last read back
+	// summaries spare a pass from building the cards that have not changed.
+	summaries map[gate.Key]cardSummary
 
 	// The rest is loaded by each pass.
 	rules    gate.Policy
 	memory   gate.Memory
-	setting  string // stands for what cards depend on, besides their records
+	shared   string // a fingerprint of what all cards depend on, besides their records
 	records  []gate.Record
 	postings map[gate.Key]Posting
 }
 
-type drawing struct {
-	version           int64
-	setting, revision string
-	live              bool
-	moved             time.Time
+// cardSummary is what a pass needs to know of a card. It holds while the record's
+// version and chatLoop.shared stay the same.
+type cardSummary struct {
+	version          int64
+	shared, revision string
+	live             bool
+	moved            time.Time
 }
 
-// skew allows for the difference between this machine's clock and Slack's.
-const skew = 5 * time.Minute
+// clockSkew allows for the difference between this machine's clock and Slack's.
+const clockSkew = 5 * time.Minute
 
 func newChatLoop(r *Register, leader Leader) *chatLoop {
-	return &chatLoop{Register: r, leader: leader, began: time.Now(), pacer: newPacer(r.settings.Poll, r.log), drawn: map[gate.Key]drawing{}}
+	return &chatLoop{Register: r, leader: leader, leadingSince: time.Now(), pacer: newPacer(r.settings.Poll, r.log), summaries: map[gate.Key]cardSummary{}}
 }
 
 // pass returns when the next one is due. It stops between writes once ctx ends;
 // a write that is under way runs on until writes ends.
 func (c *chatLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	c.pacer.begin()
-	// The outbox is read first, so that no notice goes out ahead of its card.
-	letters, err := c.leader.Outbox(ctx, c.id)
+	// The outbox is read before the records, so the cards that this pass posts are
+	// at least as new as the notices that it then sends.
+	outbox, err := c.leader.Outbox(ctx, c.id)
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -56,8 +59,8 @@ func (c *chatLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	}
 	defer func() { c.records, c.postings = nil, nil }()
 
-	if _, adopted := c.postings[adoption]; !adopted && c.memory.Met {
-		if done, _, err := c.pacer.attempt("adopt", func() error { return c.adopt(ctx, letters) }); !done {
+	if _, adopted := c.postings[adoptedKey]; !adopted && c.memory.Met {
+		if done, _, err := c.pacer.attempt("adopt", func() error { return c.adopt(ctx, outbox) }); !done {
 			return c.retry(), err
 		}
 		return time.Now(), nil
@@ -65,7 +68,7 @@ func (c *chatLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	if err := c.syncCards(ctx, writes); err != nil {
 		return time.Time{}, err
 	}
-	if err := c.send(ctx, writes, letters); err != nil {
+	if err := c.send(ctx, writes, outbox); err != nil {
 		return time.Time{}, err
 	}
 	if time.Since(c.swept) < c.settings.Sweep {
@@ -87,7 +90,7 @@ func (c *chatLoop) load(ctx context.Context) (err error) {
 		return err
 	}
 	if !c.memory.Met {
-		c.records = nil
+		c.records = nil // no card is posted until the git loop has seen the base
 	}
 	slices.SortStableFunc(c.records, func(a, b gate.Record) int { return cmp.Compare(a.Number, b.Number) })
 	postings, err := c.leader.Postings(ctx, c.id)
@@ -96,7 +99,7 @@ func (c *chatLoop) load(ctx context.Context) (err error) {
 		c.postings[posting.Key] = posting
 	}
 	c.rules = c.policy(ctx)
-	c.setting = gate.Fingerprint(c.memory.Repo) + c.memory.Path
+	c.shared = gate.Fingerprint(c.memory.Repo) + c.memory.Path
 	return err
 }
 
@@ -105,15 +108,15 @@ func (c *chatLoop) shown(record gate.Record) bool {
 	return record.Showable() && (record.Carded || c.postings[record.Key].Message != "")
 }
 
-func (c *chatLoop) draw(record gate.Record) drawing {
-	d := c.drawn[record.Key]
-	if d.version != record.Version || d.setting != c.setting {
+func (c *chatLoop) summary(record gate.Record) cardSummary {
+	d := c.summaries[record.Key]
+	if d.version != record.Version || d.shared != c.shared {
 		card := record.Card(c.rules, c.memory)
-		d = drawing{version: record.Version, setting: c.setting, live: card.Live(), moved: card.Moved}
-		// A posted card shows neither, so a change in them is no cause to update it.
+		d = cardSummary{version: record.Version, shared: c.shared, live: card.Live(), moved: card.Moved}
+		// Only lists show these two, so a change in them is no cause to update the message.
 		card.Turn, card.Moved = nil, time.Time{}
 		d.revision = gate.Fingerprint(card)
-		c.drawn[record.Key] = d
+		c.summaries[record.Key] = d
 	}
 	return d
 }
@@ -121,7 +124,7 @@ func (c *chatLoop) draw(record gate.Record) drawing {
 func (c *chatLoop) syncCards(ctx, writes context.Context) error {
 	for _, record := range c.records {
 		posting := c.postings[record.Key]
-		if !c.shown(record) || posting.Link != "" && posting.Revision == c.draw(record).revision {
+		if !c.shown(record) || posting.Link != "" && posting.Revision == c.summary(record).revision {
 			continue
 		}
 		if err := ctx.Err(); err != nil {
@@ -129,7 +132,7 @@ func (c *chatLoop) syncCards(ctx, writes context.Context) error {
 		}
 		_, failure, err := c.pacer.attempt("card "+string(record.Key), func() error { return c.syncCard(writes, record) })
 		if failure != nil {
-			err = c.tellUnshown(writes, record, failure)
+			err = c.reportCardFailure(writes, record, failure)
 		}
 		if err != nil {
 			return err
@@ -138,9 +141,10 @@ func (c *chatLoop) syncCards(ctx, writes context.Context) error {
 	return nil
 }
 
-// tellUnshown queues a private notice for whoever waits on a card that only a
-// person can let through. The outbox takes it once, and a later pass sends it.
-func (c *chatLoop) tellUnshown(ctx context.Context, record gate.Record, failure *Failure) error {
+// reportCardFailure tells the last person who acted, in private, that the card
+// cannot be posted until someone fixes the cause. The notice's id is the same each
+// time, so the outbox takes it once; a later pass sends it.
+func (c *chatLoop) reportCardFailure(ctx context.Context, record gate.Record, failure *Failure) error {
 	notice, due := record.Unshown(faultOf(failure))
 	if !due {
 		return nil
@@ -157,7 +161,7 @@ func (c *chatLoop) syncCard(ctx context.Context, record gate.Record) (err error)
 			return err
 		}
 	}
-	card, revision := record.Card(c.rules, c.memory), c.draw(record).revision
+	card, revision := record.Card(c.rules, c.memory), c.summary(record).revision
 	if posting.Message != "" && posting.Revision != revision {
 		if posting, err = c.update(ctx, posting, card, revision); err != nil {
 			return err
@@ -169,16 +173,16 @@ func (c *chatLoop) syncCard(ctx context.Context, record gate.Record) (err error)
 		}
 	}
 	posting.Revision = revision
-	if err := c.keep(ctx, posting); err != nil || posting.Link != "" {
+	if err := c.savePosting(ctx, posting); err != nil || posting.Link != "" {
 		return err
 	}
 	if posting.Link, err = c.channel.Permalink(ctx, posting.Message); errors.Is(err, ErrGone) {
-		return cmp.Or(c.keep(ctx, Posting{Key: record.Key}), ErrMoved)
+		return cmp.Or(c.savePosting(ctx, Posting{Key: record.Key}), ErrMoved)
 	} else if err != nil {
 		return err
 	}
-	defer c.gitBell.ring() // pull requests and statuses link to the card
-	return c.keep(ctx, posting)
+	defer c.wakeGit.send() // pull requests and statuses link to the card
+	return c.savePosting(ctx, posting)
 }
 
 // update returns a posting with no message if the card turns out to be gone.
@@ -188,7 +192,7 @@ func (c *chatLoop) update(ctx context.Context, posting Posting, card gate.Card, 
 	}
 	// Until the update is known to have worked, the card could show either.
 	posting.Revision = ""
-	if err := c.keep(ctx, posting); err != nil {
+	if err := c.savePosting(ctx, posting); err != nil {
 		return posting, err
 	}
 	err := c.channel.UpdateCard(ctx, posting.Message, card, revision)
@@ -201,11 +205,12 @@ func (c *chatLoop) update(ctx context.Context, posting Posting, card gate.Card, 
 	return posting, err
 }
 
+// post stores the attempt first, so that after a lost answer the card is searched for.
 func (c *chatLoop) post(ctx context.Context, posting Posting, card gate.Card, revision string) (_ Posting, err error) {
 	if posting.Tried.IsZero() {
 		posting.Tried = time.Now().UTC()
 	}
-	if err := c.keep(ctx, posting); err != nil {
+	if err := c.savePosting(ctx, posting); err != nil {
 		return posting, err
 	}
 	if posting.Message, err = c.channel.PostCard(ctx, card, revision); err == nil {
@@ -216,19 +221,19 @@ func (c *chatLoop) post(ctx context.Context, posting Posting, card gate.Card, re
 
 // readBack looks for a card whose posting had no clear answer.
 func (c *chatLoop) readBack(ctx context.Context, posting Posting) (Posting, error) {
-	found, err := c.channel.FindCards(ctx, posting.Tried.Add(-skew))
+	found, err := c.channel.FindCards(ctx, posting.Tried.Add(-clockSkew))
 	for _, card := range found {
 		if card.Key == posting.Key {
 			posting.Message, posting.Revision = card.ID, card.Revision
 		}
 	}
 	if err == nil && posting.Message == "" {
-		c.sweepSoon()
+		c.sweepSoon() // it is about to be posted again, and the first may yet arrive
 	}
 	return posting, err
 }
 
-func (c *chatLoop) keep(ctx context.Context, posting Posting) error {
+func (c *chatLoop) savePosting(ctx context.Context, posting Posting) error {
 	if posting == c.postings[posting.Key] {
 		return nil
 	}

@@ -20,20 +20,23 @@ type gitLoop struct {
 
 	base    *register.Files // as stored; nil until it is loaded
 	reviews gate.Reviews
-	swept   time.Time
-	// eager counts the passes in a row that asked for another at once.
-	eager int
+	swept   time.Time // when statuses were last read back
+	// reruns counts the passes in a row that asked for another at once.
+	reruns int
 
-	// refused is set from a status that the credential may not post until one is posted.
-	refused bool
+	// statusesRefused is set when GitHub refuses a status for lack of permission,
+	// and stays set until one is accepted.
+	statusesRefused bool
 
+	// Why the last read, the last status or comment, and each record's last write
+	// failed. The next plan tells people.
 	readFault, checkFault gate.Fault
 	faults                map[gate.Key]gate.Fault // nil until the first pass
 }
 
-// eagerPasses bounds the passes that run back to back, so that a service which
+// maxReruns bounds the passes that run back to back, so that a service which
 // never shows a write cannot make the loop spin.
-const eagerPasses = 8
+const maxReruns = 8
 
 func newGitLoop(r *Register, leader Leader) *gitLoop {
 	return &gitLoop{Register: r, leader: leader, pacer: newPacer(r.settings.Poll, r.log), swept: time.Now()}
@@ -43,7 +46,7 @@ func newGitLoop(r *Register, leader Leader) *gitLoop {
 // under way runs on until writes ends.
 func (g *gitLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	g.pacer.begin()
-	world, watch, err := g.look(ctx)
+	world, watch, err := g.gather(ctx)
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -59,21 +62,24 @@ func (g *gitLoop) pass(ctx, writes context.Context) (time.Time, error) {
 			return time.Time{}, err
 		}
 	}
+	// The plan may refer to pull requests or branches that this snapshot did not
+	// cover. Then, as after a write, another pass follows at once.
 	watch.Head, watch.Thorough = plan.Memory.Head, false
-	wider := !reflect.DeepEqual(watch, gate.WatchFor(plan.Memory, w.all()))
-	if !w.again && (!wider || world.Snapshot == nil) {
-		g.eager = 0
-	} else if g.eager++; g.eager < eagerPasses {
-		return time.Now(), nil
-	} else {
-		return time.Now().Add(min(g.settings.Poll, time.Second)), nil
+	watchChanged := !reflect.DeepEqual(watch, gate.WatchFor(plan.Memory, w.all()))
+	if rerun := w.again || watchChanged && world.Snapshot != nil; !rerun {
+		g.reruns = 0
+		return soonest(time.Now().Add(g.settings.Poll), plan.Wake, g.pacer.retry), nil
 	}
-	return soonest(time.Now().Add(g.settings.Poll), plan.Wake, g.pacer.retry), nil
+	g.reruns++
+	if g.reruns < maxReruns {
+		return time.Now(), nil
+	}
+	return time.Now().Add(min(g.settings.Poll, time.Second)), nil
 }
 
-// look gathers what the rules need. The records are read before the repository,
+// gather reads what the rules need. The records are read before the repository,
 // so that every act is judged on a snapshot that is newer than it.
-func (g *gitLoop) look(ctx context.Context) (world gate.World, watch gate.Watch, err error) {
+func (g *gitLoop) gather(ctx context.Context) (world gate.World, watch gate.Watch, err error) {
 	if g.base == nil {
 		files, err := g.store.Files(ctx, g.id)
 		if err != nil {
@@ -155,6 +161,6 @@ func (g *gitLoop) commit(ctx context.Context, was gate.Memory, plan gate.Plan) e
 }
 
 func (g *gitLoop) save(ctx context.Context, findings Findings) error {
-	defer g.chatBell.ring()
+	defer g.wakeChat.send()
 	return g.leader.Commit(ctx, g.id, findings)
 }

@@ -10,19 +10,20 @@ import (
 	"github.com/rfcgate/rfcgate/internal/gate"
 )
 
-// send posts the outbox, keeping each card thread in order.
-func (c *chatLoop) send(ctx, writes context.Context, letters []Letter) error {
+// send posts the outbox, keeping each card's thread in order: a notice that fails
+// holds back the later ones of its thread.
+func (c *chatLoop) send(ctx, writes context.Context, outbox []QueuedNotice) error {
 	stuck := map[gate.Key]bool{}
-	for _, letter := range letters {
+	for _, queued := range outbox {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		key := letter.Notice.Key
-		thread, ready := c.thread(letter.Notice)
+		key := queued.Notice.Key
+		thread, ready := c.thread(queued.Notice)
 		if !ready || stuck[key] && key != "" {
 			continue
 		}
-		done, _, err := c.pacer.attempt("notice "+letter.Notice.ID, func() error { return c.deliver(writes, thread, letter) })
+		done, _, err := c.pacer.attempt("notice "+queued.Notice.ID, func() error { return c.deliver(writes, thread, queued) })
 		if err != nil {
 			return err
 		}
@@ -40,29 +41,29 @@ func (c *chatLoop) thread(notice gate.Notice) (_ MessageID, ready bool) {
 	return message, message != ""
 }
 
-func (c *chatLoop) deliver(ctx context.Context, thread MessageID, letter Letter) error {
-	notice := letter.Notice
+func (c *chatLoop) deliver(ctx context.Context, thread MessageID, queued QueuedNotice) error {
+	notice := queued.Notice
 	// A private notice cannot be read back; it is better told twice than never.
-	if !letter.Tried.IsZero() && notice.To == "" {
-		found, err := c.channel.FindNotice(ctx, thread, notice.ID, letter.Tried.Add(-skew))
+	if !queued.Tried.IsZero() && notice.To == "" {
+		found, err := c.channel.FindNotice(ctx, thread, notice.ID, queued.Tried.Add(-clockSkew))
 		if err != nil && !errors.Is(err, ErrGone) {
 			return err
 		}
 		if found {
 			return c.leader.MarkSent(ctx, c.id, notice.ID)
 		}
-		if wait := c.stillInFlight(letter); wait > 0 {
+		if wait := c.inFlightFor(queued); wait > 0 {
 			return &Failure{Cause: "A notice that the last leader was posting may yet arrive.", RetryAfter: wait, Narrow: true}
 		}
 	}
-	if letter.Tried.IsZero() {
+	if queued.Tried.IsZero() {
 		if err := c.leader.MarkTried(ctx, c.id, notice.ID, time.Now().UTC()); err != nil {
 			return err
 		}
 	}
 	err := c.channel.PostNotice(ctx, thread, notice)
 	if errors.Is(err, ErrGone) && thread != "" {
-		return c.rethread(ctx, notice.Key)
+		return c.repostCard(ctx, notice.Key)
 	}
 	if err != nil && !errors.Is(err, ErrGone) {
 		return err
@@ -70,20 +71,21 @@ func (c *chatLoop) deliver(ctx context.Context, thread MessageID, letter Letter)
 	return c.leader.MarkSent(ctx, c.id, notice.ID)
 }
 
-// stillInFlight says how much longer Slack may carry out an earlier leader's post
-// of a letter. Unlike a second card, a second notice would stay.
-func (c *chatLoop) stillInFlight(letter Letter) time.Duration {
-	if letter.Tried.After(c.began) {
+// inFlightFor says how much longer Slack may carry out an earlier leader's post
+// of a notice. That is worth waiting for: the sweep removes a second card, but
+// nothing removes a second notice.
+func (c *chatLoop) inFlightFor(queued QueuedNotice) time.Duration {
+	if queued.Tried.After(c.leadingSince) {
 		return 0
 	}
-	return time.Until(c.began.Add(min(10*c.settings.Poll, 15*time.Second)))
+	return time.Until(c.leadingSince.Add(min(10*c.settings.Poll, 15*time.Second)))
 }
 
-// rethread posts a card again after its thread turned out to be gone. The
+// repostCard posts a card again after its thread turned out to be gone. The
 // notice follows in a later pass.
-func (c *chatLoop) rethread(ctx context.Context, key gate.Key) error {
+func (c *chatLoop) repostCard(ctx context.Context, key gate.Key) error {
 	i := slices.IndexFunc(c.records, func(r gate.Record) bool { return r.Key == key })
-	if err := c.doubt(ctx, key); err != nil || i < 0 {
+	if err := c.markUnsure(ctx, key); err != nil || i < 0 {
 		return cmp.Or(err, ErrMoved)
 	}
 	if err := c.syncCard(ctx, c.records[i]); err != nil {

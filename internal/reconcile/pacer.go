@@ -14,10 +14,10 @@ type backoff struct {
 }
 
 // The longest delays. An outage's is short, for a prompt recovery. What only a
-// person can mend may last for days, and each try is paid for from the budget.
+// person can fix may last for days, and each try is paid for from the budget.
 const (
-	longestInOutage = 30 * time.Second
-	longestUnmended = 3 * time.Minute
+	longestInOutage   = 30 * time.Second
+	longestUntilFixed = 3 * time.Minute
 )
 
 // fail doubles the delay, which starts at a second. A quick poll shortens both
@@ -25,7 +25,7 @@ const (
 func (b *backoff) fail(poll time.Duration, failure Failure) {
 	longest := longestInOutage
 	if failure.Fix != "" {
-		longest = longestUnmended
+		longest = longestUntilFixed
 	}
 	b.delay = min(max(2*b.delay, min(poll, time.Second)), 8*poll, longest)
 	b.until = time.Now().Add(max(b.delay, failure.RetryAfter))
@@ -37,42 +37,42 @@ type pacer struct {
 	poll time.Duration
 	log  *slog.Logger
 
-	away time.Time       // the service asked for no calls until then
-	jobs map[string]*job // those that are not done, by name
-	// probe is tried even in what looks like an outage, which may be only the
-	// trouble of the jobs ahead of it.
-	probe *job
+	pausedUntil time.Time       // the service asked for no calls until then
+	jobs        map[string]*job // those that are not done, by name
+	// nextInLine is tried even in what looks like an outage. Otherwise two jobs that
+	// always fail would keep all those after them from ever being tried.
+	nextInLine *job
 
-	// These two are of the pass that is under way.
-	streak int
-	retry  time.Time
+	// Each pass starts these two afresh.
+	failuresInARow int
+	retry          time.Time // when the first job that waits is due
 }
 
 type job struct {
 	backoff
 	failure string // the last, so that one that lasts is logged once
-	// These two are of the pass that is under way.
-	wanted, passedOver bool
+	// Whether this pass asked for the job, and whether it skipped it for an outage.
+	wanted, skipped bool
 }
 
-// outage is how many failures in a row make a pass leave its other jobs for the next.
-const outage = 2
+// outageAfter is how many failures in a row make a pass leave its other jobs for the next.
+const outageAfter = 2
 
 func newPacer(poll time.Duration, log *slog.Logger) *pacer {
 	return &pacer{poll: poll, log: log, jobs: map[string]*job{}}
 }
 
 // begin starts a pass. It forgets the jobs that the last one did not want, and
-// of those that it passed over makes the one that has been due longest the probe.
+// of those that it skipped, puts the one that has been due longest next in line.
 func (p *pacer) begin() {
-	p.probe, p.streak, p.retry = nil, 0, time.Time{}
+	p.nextInLine, p.failuresInARow, p.retry = nil, 0, time.Time{}
 	for name, j := range p.jobs {
 		if !j.wanted {
 			delete(p.jobs, name)
-		} else if j.passedOver && (p.probe == nil || j.until.Before(p.probe.until)) {
-			p.probe = j
+		} else if j.skipped && (p.nextInLine == nil || j.until.Before(p.nextInLine.until)) {
+			p.nextInLine = j
 		}
-		j.wanted, j.passedOver = false, false
+		j.wanted, j.skipped = false, false
 	}
 }
 
@@ -86,15 +86,15 @@ func (p *pacer) attempt(name string, do func() error) (done bool, failure *Failu
 	}
 	j.wanted = true
 	until := j.until
-	if p.away.After(until) {
-		until = p.away
+	if p.pausedUntil.After(until) {
+		until = p.pausedUntil
 	}
 	if time.Now().Before(until) {
 		p.retry = soonest(p.retry, until)
 		return false, nil, nil
 	}
-	if p.streak >= outage && j != p.probe {
-		j.passedOver = true
+	if p.failuresInARow >= outageAfter && j != p.nextInLine {
+		j.skipped = true
 		return false, nil, nil
 	}
 	switch err = do(); {
@@ -103,10 +103,10 @@ func (p *pacer) attempt(name string, do func() error) (done bool, failure *Failu
 			p.log.Info("call works again", "job", name)
 		}
 		delete(p.jobs, name)
-		p.streak = 0
+		p.failuresInARow = 0
 		return true, nil, nil
 	case errors.Is(err, ErrMoved):
-		p.hold(j, Failure{})
+		p.postpone(j, Failure{})
 		return false, nil, nil
 	case errors.As(err, &failure):
 		p.failed(name, j, failure)
@@ -122,14 +122,14 @@ func (p *pacer) failed(name string, j *job, failure *Failure) {
 	}
 	j.failure = failure.Error()
 	p.log.Log(context.Background(), level, "call failed", "job", name, "error", j.failure, "retry_after", failure.RetryAfter)
-	p.hold(j, *failure)
+	p.postpone(j, *failure)
 	if !failure.Narrow {
-		p.streak++
-		p.away = time.Now().Add(failure.RetryAfter)
+		p.failuresInARow++
+		p.pausedUntil = time.Now().Add(failure.RetryAfter)
 	}
 }
 
-func (p *pacer) hold(j *job, failure Failure) {
+func (p *pacer) postpone(j *job, failure Failure) {
 	j.fail(p.poll, failure)
 	p.retry = soonest(p.retry, j.until)
 }

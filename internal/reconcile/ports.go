@@ -1,6 +1,3 @@
-// Package reconcile accepts acts, and runs the passes that make GitHub and Slack
-// agree with the rules in package gate. It declares what it needs of the
-// database and the two services, and knows none of their types.
 package reconcile
 
 import (
@@ -69,7 +66,7 @@ type FoundCard struct {
 	Revision string
 }
 
-// What a service can answer that is no fault.
+// Answers that are expected in normal work, so nobody is told of them.
 var (
 	ErrMoved   = errors.New("it changed since it was read")
 	ErrNoForce = errors.New("the repository's rules forbid rewriting this branch")

@@ -15,9 +15,11 @@ type Settings struct {
 	Channel               string // its id
 	// Policy leaves Approvers empty: the channel supplies them.
 	Policy gate.Policy
-	// Poll is the longest time between passes. Sweep is the time between checks
-	// of what the bot otherwise remembers: cards and statuses.
+	// Poll is the longest time between passes. Sweep is how often the bot reads its
+	// own cards and statuses back; in between, it trusts that they are as it left them.
 	Poll, Sweep time.Duration
+	// Cap is shared by a replica's registers. With nil, the register has its own.
+	Cap *HourlyCap
 }
 
 // Defaults for Settings.
@@ -35,10 +37,11 @@ type Register struct {
 	channel  Channel
 	log      *slog.Logger
 
-	gitBell, chatBell bell
+	wakeGit, wakeChat wakeUp
 }
 
-// NewRegister returns a register that takes acts at once. Run makes them happen.
+// NewRegister returns a register that can record acts at once. They reach GitHub
+// and Slack only once Run is running, on this replica or another.
 func NewRegister(id RegisterID, s Settings, store Store, repo Repository, channel Channel, log *slog.Logger) *Register {
 	if s.Poll <= 0 {
 		s.Poll = defaultPoll
@@ -49,9 +52,12 @@ func NewRegister(id RegisterID, s Settings, store Store, repo Repository, channe
 	if s.Policy.Zone == nil {
 		s.Policy.Zone = time.UTC
 	}
+	if s.Cap == nil {
+		s.Cap = &HourlyCap{}
+	}
 	s.Policy.Quorum = max(s.Policy.Quorum, 1)
 	return &Register{id: id, settings: s, store: store, repo: repo, channel: channel,
-		log: log.With("register", s.Name), gitBell: newBell(), chatBell: newBell()}
+		log: log.With("register", s.Name), wakeGit: newWakeUp(), wakeChat: newWakeUp()}
 }
 
 // ID returns the register's id.

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// drain is how long a write that is under way may run on after a stop.
-	drain = 5 * time.Second
-	// relead is the pause before trying again to lead.
-	relead = 500 * time.Millisecond
+	// drainTimeout is how long a write that is under way may run on after a stop.
+	drainTimeout = 5 * time.Second
+	// electionPause is the pause before trying again to lead.
+	electionPause = 500 * time.Millisecond
 )
 
 // Run runs the registers' passes whenever this replica leads, until ctx ends.
@@ -22,8 +22,8 @@ func Run(ctx context.Context, store Store, registers []*Register, log *slog.Logg
 	}
 	wake := func(id RegisterID) {
 		if r := byID[id]; r != nil {
-			r.gitBell.ring()
-			r.chatBell.ring()
+			r.wakeGit.send()
+			r.wakeChat.send()
 		}
 	}
 	for ctx.Err() == nil {
@@ -36,7 +36,7 @@ func Run(ctx context.Context, store Store, registers []*Register, log *slog.Logg
 		case ctx.Err() == nil:
 			log.Warn("cannot stand for leader", "error", err)
 		}
-		bell(nil).wait(ctx, time.Now().Add(relead))
+		wakeUp(nil).wait(ctx, time.Now().Add(electionPause))
 	}
 	return nil
 }
@@ -46,6 +46,8 @@ func Run(ctx context.Context, store Store, registers []*Register, log *slog.Logg
 func lead(ctx context.Context, leader Leader, registers []*Register) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	// Reads stop with ctx. A write that has begun gets a moment to finish and be
+	// recorded, unless another replica leads and may be making the same write.
 	writes, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	go func() {
@@ -54,21 +56,21 @@ func lead(ctx context.Context, leader Leader, registers []*Register) {
 			stop()
 			abort()
 		case <-ctx.Done():
-			time.AfterFunc(drain, abort)
+			time.AfterFunc(drainTimeout, abort)
 		}
 	}()
 
 	var loops sync.WaitGroup
 	for _, r := range registers {
 		git, chat := newGitLoop(r, leader), newChatLoop(r, leader)
-		loops.Go(func() { r.loop(ctx, r.gitBell, func() (time.Time, error) { return git.pass(ctx, writes) }) })
-		loops.Go(func() { r.loop(ctx, r.chatBell, func() (time.Time, error) { return chat.pass(ctx, writes) }) })
+		loops.Go(func() { r.loop(ctx, r.wakeGit, func() (time.Time, error) { return git.pass(ctx, writes) }) })
+		loops.Go(func() { r.loop(ctx, r.wakeChat, func() (time.Time, error) { return chat.pass(ctx, writes) }) })
 	}
 	loops.Wait()
 }
 
-// loop runs a pass whenever the bell rings or the last pass's time comes.
-func (r *Register) loop(ctx context.Context, b bell, pass func() (next time.Time, err error)) {
+// loop runs a pass whenever it is woken, or the time that the last pass named comes.
+func (r *Register) loop(ctx context.Context, woken wakeUp, pass func() (next time.Time, err error)) {
 	var retry backoff
 	for ctx.Err() == nil {
 		next, err := pass()
@@ -79,29 +81,29 @@ func (r *Register) loop(ctx context.Context, b bell, pass func() (next time.Time
 			retry.fail(r.settings.Poll, Failure{})
 			next = retry.until
 		}
-		b.wait(ctx, next)
+		woken.wait(ctx, next)
 	}
 }
 
-// bell wakes a loop. Rings that come while the loop is busy count as one.
-type bell chan struct{}
+// wakeUp wakes a loop. Any number that are sent while the loop is busy count as one.
+type wakeUp chan struct{}
 
-func newBell() bell { return make(bell, 1) }
+func newWakeUp() wakeUp { return make(wakeUp, 1) }
 
-func (b bell) ring() {
+func (w wakeUp) send() {
 	select {
-	case b <- struct{}{}:
+	case w <- struct{}{}:
 	default:
 	}
 }
 
-func (b bell) rung() bool { return len(b) > 0 }
+func (w wakeUp) pending() bool { return len(w) > 0 }
 
-func (b bell) wait(ctx context.Context, until time.Time) {
+func (w wakeUp) wait(ctx context.Context, until time.Time) {
 	timer := time.NewTimer(time.Until(until))
 	defer timer.Stop()
 	select {
-	case <-b:
+	case <-w:
 	case <-timer.C:
 	case <-ctx.Done():
 	}

@@ -64,7 +64,7 @@ type Leader interface {
 	SavePosting(ctx context.Context, id RegisterID, posting Posting) error
 
 	// Outbox returns the notices that are still to be sent, oldest first.
-	Outbox(ctx context.Context, id RegisterID) ([]Letter, error)
+	Outbox(ctx context.Context, id RegisterID) ([]QueuedNotice, error)
 	MarkTried(ctx context.Context, id RegisterID, notice string, at time.Time) error
 	// MarkSent drops a notice's content and keeps its id.
 	MarkSent(ctx context.Context, id RegisterID, notice string) error
@@ -88,12 +88,12 @@ type Posting struct {
 	Key      gate.Key
 	Message  MessageID // empty until the card is known to be posted
 	Link     string
-	Revision string    // of the card as last sent
+	Revision string    // a fingerprint of the card as last sent; empty if that is unsure
 	Tried    time.Time // set before posting, so that a lost answer leads to a search
 }
 
-// Letter is a notice in the outbox.
-type Letter struct {
+// QueuedNotice is a notice in the outbox.
+type QueuedNotice struct {
 	Notice gate.Notice
 	Tried  time.Time // zero if no attempt was made
 }

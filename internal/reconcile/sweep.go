@@ -8,13 +8,13 @@ import (
 	"github.com/rfcgate/rfcgate/internal/gate"
 )
 
-// adoption is the key of a posting that only says that the channel has been
-// searched for the cards of an earlier database.
-const adoption gate.Key = ""
+// adoptedKey is the key of a posting that has no card. Its presence records that
+// adopt has run, which it does once for each database.
+const adoptedKey gate.Key = ""
 
 // adopt finds the cards that were posted before this database existed. They
 // carry other keys, so they are known by their RFC's number; the newest wins.
-func (c *chatLoop) adopt(ctx context.Context, letters []Letter) error {
+func (c *chatLoop) adopt(ctx context.Context, outbox []QueuedNotice) error {
 	found, err := c.channel.FindCards(ctx, time.Time{})
 	if err != nil {
 		return err
@@ -22,7 +22,7 @@ func (c *chatLoop) adopt(ctx context.Context, letters []Letter) error {
 	for _, record := range c.records {
 		for _, card := range slices.Backward(found) {
 			if record.Answers(card.Key, card.RFC) {
-				if err := c.keep(ctx, Posting{Key: record.Key, Message: card.ID, Revision: card.Revision}); err != nil {
+				if err := c.savePosting(ctx, Posting{Key: record.Key, Message: card.ID, Revision: card.Revision}); err != nil {
 					return err
 				}
 				found = slices.DeleteFunc(found, func(other FoundCard) bool { return other.ID == card.ID })
@@ -30,17 +30,18 @@ func (c *chatLoop) adopt(ctx context.Context, letters []Letter) error {
 			}
 		}
 	}
-	if len(c.postings) > 0 && slices.ContainsFunc(letters, func(l Letter) bool { return l.Notice.ID == gate.Greeting }) {
+	// A channel that has cards has had the bot's first message too.
+	if len(c.postings) > 0 && slices.ContainsFunc(outbox, func(l QueuedNotice) bool { return l.Notice.ID == gate.Greeting }) {
 		if err := c.leader.MarkSent(ctx, c.id, gate.Greeting); err != nil {
 			return err
 		}
 	}
 	c.swept = time.Now()
-	return c.keep(ctx, Posting{Key: adoption, Tried: time.Now().UTC()})
+	return c.savePosting(ctx, Posting{Key: adoptedKey, Tried: time.Now().UTC()})
 }
 
-// sweep holds the channel against the postings: it removes a second copy of a
-// card, and doubts a live one that is missing or out of date.
+// sweep compares the channel with the postings. It removes a second copy of a
+// card, and has a live one that is missing or out of date written again.
 func (c *chatLoop) sweep(ctx context.Context) error {
 	var live []Posting
 	for _, record := range c.records {
@@ -51,7 +52,7 @@ func (c *chatLoop) sweep(ctx context.Context) error {
 	if len(live) > 0 {
 		since := slices.MinFunc(live, func(a, b Posting) int { return a.Tried.Compare(b.Tried) }).Tried
 		if !since.IsZero() {
-			since = since.Add(-skew)
+			since = since.Add(-clockSkew)
 		}
 		found, err := c.channel.FindCards(ctx, since)
 		if err != nil {
@@ -68,7 +69,7 @@ func (c *chatLoop) sweep(ctx context.Context) error {
 // watched reports whether the sweep looks at a card. One that has only just
 // closed could still be doubled, or set back, by a write that arrives late.
 func (c *chatLoop) watched(record gate.Record) bool {
-	d := c.draw(record)
+	d := c.summary(record)
 	return d.live || time.Since(d.moved) < 2*c.settings.Sweep
 }
 
@@ -78,7 +79,7 @@ func (c *chatLoop) compare(ctx context.Context, live []Posting, found []FoundCar
 	}
 	for _, posting := range live {
 		if i := there(posting); i < 0 || found[i].Revision != posting.Revision {
-			if err := c.doubt(ctx, posting.Key); err != nil {
+			if err := c.markUnsure(ctx, posting.Key); err != nil {
 				return err
 			}
 		}
@@ -94,12 +95,12 @@ func (c *chatLoop) compare(ctx context.Context, live []Posting, found []FoundCar
 	return nil
 }
 
-// doubt has a card updated, which shows whether it is still there. A list that
-// lacks it might only be lagging.
-func (c *chatLoop) doubt(ctx context.Context, key gate.Key) error {
+// markUnsure forgets a card's revision, so that the next pass updates it. Slack's
+// answer to that tells whether it is gone; a history that lacks it may only lag.
+func (c *chatLoop) markUnsure(ctx context.Context, key gate.Key) error {
 	posting := c.postings[key]
 	posting.Revision = ""
-	return c.keep(ctx, posting)
+	return c.savePosting(ctx, posting)
 }
 
 // sweepSoon brings the next sweep forward, for a write that may yet arrive late.

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -16,9 +17,9 @@ type writer struct {
 	plan    gate.Plan
 	records map[gate.Key]gate.Record
 	pulls   []gate.Pull
-	// again is set once there is something for another pass to see.
+	// again asks for another pass at once: something was written, or a fault changed.
 	again bool
-	// merged is set once a merge was tried, and the base may have moved from under the plan.
+	// merged is set once a merge may have taken effect, which puts the plan out of date.
 	merged bool
 }
 
@@ -62,8 +63,8 @@ func (w *writer) checks(ctx, writes context.Context) error {
 			return err
 		}
 		job := "check " + string(check.Head) + check.Pull.String()
-		if w.refused && check.Head != "" {
-			job = "statuses" // one is tried for all, or their retries would spend the budget
+		if w.statusesRefused && check.Head != "" {
+			job = "statuses" // one job for all, or retrying each would spend the budget of calls
 		}
 		done, failure, err := w.pacer.attempt(job, func() error { return w.check(writes, check) })
 		if err != nil {
@@ -73,7 +74,7 @@ func (w *writer) checks(ctx, writes context.Context) error {
 			w.checkFault = faultOf(failure)
 		}
 		if check.Head != "" && (done || failure != nil && failure.Fix != "") {
-			w.refused = !done
+			w.statusesRefused = !done
 		}
 		w.again = w.again || done
 	}
@@ -110,13 +111,13 @@ func (w *writer) steps(ctx, writes context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		// Something has happened since the plan was made. New acts go before
-		// repairs, but each pass makes some headway, however often the bell rings.
-		if write.Commit.Repair && w.again && w.gitBell.rung() {
+		// A wake-up may bring a new act, which goes before repairs. But a pass first
+		// makes at least one write, so that steady wake-ups cannot starve the repairs.
+		if write.Commit.Repair && w.again && w.wakeGit.pending() {
 			return nil
 		}
 		if write.Step == gate.StepMerge && w.merged {
-			continue // each merge follows a fresh look
+			continue // the base may have moved, so the next pass judges this one again
 		}
 		done, failure, err := w.pacer.attempt(jobOf(write), func() error { return w.step(writes, write) })
 		switch {
@@ -134,6 +135,7 @@ func (w *writer) steps(ctx, writes context.Context) error {
 	return nil
 }
 
+// jobOf names a write for the pacer. Writes with one name share one backoff.
 func jobOf(write gate.Write) string {
 	switch {
 	case write.Commit.Repair:
@@ -155,14 +157,17 @@ func (w *writer) step(ctx context.Context, write gate.Write) error {
 		if err := w.repo.DescribePull(ctx, write.Pull, write.Description); err != nil {
 			return err
 		}
-		return w.keep(ctx, record.Described(write, write.Pull))
+		return w.saveRecord(ctx, record.Described(write, write.Pull))
 	case gate.StepMerge:
 		return w.merge(ctx, record, write)
-	default:
+	case gate.StepClose:
 		return w.close(ctx, record, write)
 	}
+	return fmt.Errorf("the plan holds the step %q, which this program cannot carry out", write.Step)
 }
 
+// push stores the commit's id before it moves the branch. If the answer is lost,
+// the next pass then knows that head for the bot's own and not a person's.
 func (w *writer) push(ctx context.Context, record gate.Record, write gate.Write) (err error) {
 	head := write.Push.Head
 	if head == "" {
@@ -171,12 +176,12 @@ func (w *writer) push(ctx context.Context, record gate.Record, write gate.Write)
 		}
 	}
 	record = record.Pushing(write, head)
-	if err := w.keep(ctx, record); err != nil {
+	if err := w.saveRecord(ctx, record); err != nil {
 		return err
 	}
 	switch err := w.repo.SetBranch(ctx, write.Branch, write.Lease, head); {
 	case errors.Is(err, ErrNoForce) && write.Lease != "":
-		return w.keep(ctx, record.Retired())
+		return w.saveRecord(ctx, record.Retired())
 	case errors.Is(err, ErrNoForce):
 		return &Failure{Cause: "The repository's rules forbid the branch " + write.Branch + ".",
 			Fix: "Let the bot create such branches, or set another branch_prefix.", Narrow: true}
@@ -186,7 +191,7 @@ func (w *writer) push(ctx context.Context, record gate.Record, write gate.Write)
 	if write.Pull == 0 {
 		return w.open(ctx, record.Pushed(head), write)
 	}
-	return w.keep(ctx, record.Pushed(head))
+	return w.saveRecord(ctx, record.Pushed(head))
 }
 
 func (w *writer) open(ctx context.Context, record gate.Record, write gate.Write) error {
@@ -194,7 +199,7 @@ func (w *writer) open(ctx context.Context, record gate.Record, write gate.Write)
 	if err != nil {
 		return err
 	}
-	return w.keep(ctx, record.Described(write, pull))
+	return w.saveRecord(ctx, record.Described(write, pull))
 }
 
 // merge merges unless an act has come in since the plan was made, such as an undo.
@@ -212,7 +217,7 @@ func (w *writer) merge(ctx context.Context, record gate.Record, write gate.Write
 	if err != nil {
 		return err
 	}
-	return w.keep(ctx, record.Sent(time.Now().UTC()))
+	return w.saveRecord(ctx, record.Sent(time.Now().UTC()))
 }
 
 func (w *writer) close(ctx context.Context, record gate.Record, write gate.Write) error {
@@ -228,10 +233,10 @@ func (w *writer) close(ctx context.Context, record gate.Record, write gate.Write
 			return err
 		}
 	}
-	return w.keep(ctx, record.Closed(write, time.Now().UTC()))
+	return w.saveRecord(ctx, record.Closed(write, time.Now().UTC()))
 }
 
-func (w *writer) keep(ctx context.Context, record gate.Record) error {
+func (w *writer) saveRecord(ctx context.Context, record gate.Record) error {
 	w.records[record.Key] = record
 	return w.save(ctx, Findings{Records: []gate.Record{record}})
 }

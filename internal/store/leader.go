@@ -7,6 +7,8 @@ import (
 	"errors"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
@@ -18,7 +20,7 @@ var errDeposed = errors.New("this replica is no longer the leader")
 type leader struct {
 	store   *Store
 	epoch   int64
-	writing turns
+	writing *semaphore.Weighted
 	resign  context.CancelFunc
 	deposed chan struct{}
 }
@@ -31,7 +33,7 @@ func (s *Store) Lead(ctx context.Context, wake func(reconcile.RegisterID)) (reco
 		return nil, err
 	}
 	term, resign := context.WithCancel(context.WithoutCancel(ctx))
-	l := &leader{store: s, writing: make(turns, leaderWrites), resign: resign, deposed: make(chan struct{})}
+	l := &leader{store: s, writing: semaphore.NewWeighted(leaderWrites), resign: resign, deposed: make(chan struct{})}
 	go func() {
 		defer close(l.deposed)
 		hold(term)
@@ -81,10 +83,10 @@ func (l *leader) inOffice() bool {
 
 // write commits a change before the next leader's term begins, or not at all.
 func (l *leader) write(ctx context.Context, do change) error {
-	if err := l.writing.take(ctx); err != nil {
+	if err := l.writing.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer l.writing.leave()
+	defer l.writing.Release(1)
 	if !l.inOffice() {
 		return errDeposed
 	}
@@ -135,19 +137,19 @@ func (l *leader) SavePosting(ctx context.Context, id reconcile.RegisterID, posti
 		ON CONFLICT (register, rfc) DO UPDATE SET body = excluded.body`, id, label(posting.Key), body)
 }
 
-func (l *leader) Outbox(ctx context.Context, id reconcile.RegisterID) ([]reconcile.Letter, error) {
-	return inBulk(ctx, l.store.Reader, func() ([]reconcile.Letter, error) { return l.outbox(ctx, id) })
+func (l *leader) Outbox(ctx context.Context, id reconcile.RegisterID) ([]reconcile.QueuedNotice, error) {
+	return inBulk(ctx, l.store.Reader, func() ([]reconcile.QueuedNotice, error) { return l.outbox(ctx, id) })
 }
 
-func (l *leader) outbox(ctx context.Context, id reconcile.RegisterID) ([]reconcile.Letter, error) {
-	return collect(ctx, l.store.db, func(rows *sql.Rows) (reconcile.Letter, error) {
+func (l *leader) outbox(ctx context.Context, id reconcile.RegisterID) ([]reconcile.QueuedNotice, error) {
+	return collect(ctx, l.store.db, func(rows *sql.Rows) (reconcile.QueuedNotice, error) {
 		var tried int64
 		var body []byte
 		if err := rows.Scan(&tried, &body); err != nil {
-			return reconcile.Letter{}, err
+			return reconcile.QueuedNotice{}, err
 		}
 		notice, err := decode[gate.Notice](body)
-		return reconcile.Letter{Notice: notice, Tried: moment(tried)}, err
+		return reconcile.QueuedNotice{Notice: notice, Tried: moment(tried)}, err
 	}, `SELECT tried, body FROM notices WHERE register = $1 AND body IS NOT NULL ORDER BY seq`, id)
 }
 

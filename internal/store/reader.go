@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/register"
@@ -16,10 +18,10 @@ import (
 // Reader is a database that is open for reading. It never waits for a writer.
 type Reader struct {
 	db   *sql.DB
-	bulk turns
+	bulk *semaphore.Weighted
 }
 
-func newReader(db *sql.DB) *Reader { return &Reader{db: db, bulk: make(turns, bulkReads)} }
+func newReader(db *sql.DB) *Reader { return &Reader{db: db, bulk: semaphore.NewWeighted(bulkReads)} }
 
 // ErrNotCreated says that the bot has never started on this database.
 var ErrNotCreated = errors.New("the database has not been created yet")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
+	"golang.org/x/sync/semaphore"
 	"modernc.org/sqlite"
 
 	"github.com/rfcgate/rfcgate/internal/reconcile"
@@ -31,10 +32,10 @@ const (
 
 // sqliteEngine serves one process, so the leader is chosen, and woken, in memory.
 type sqliteEngine struct {
-	lock   *flock.Flock
-	writer *writer
-	office chan struct{} // full while someone leads
-	waker  atomic.Pointer[func(reconcile.RegisterID)]
+	lock    *flock.Flock
+	writer  *writer
+	leading *semaphore.Weighted // held while someone leads
+	waker   atomic.Pointer[func(reconcile.RegisterID)]
 }
 
 func openSQLite(ctx context.Context, path string) (_ *Store, err error) {
@@ -64,7 +65,7 @@ func openSQLite(ctx context.Context, path string) (_ *Store, err error) {
 	if err != nil {
 		return nil, errors.Join(err, writeDB.Close())
 	}
-	engine := &sqliteEngine{lock: lock, writer: startWriter(writeDB), office: make(chan struct{}, 1)}
+	engine := &sqliteEngine{lock: lock, writer: startWriter(writeDB), leading: semaphore.NewWeighted(1)}
 	return &Store{Reader: newReader(readDB), engine: engine}, nil
 }
 
@@ -160,16 +161,14 @@ func (e *sqliteEngine) wake(_ context.Context, id reconcile.RegisterID) error {
 }
 
 func (e *sqliteEngine) elect(ctx context.Context, wake func(reconcile.RegisterID)) (func(context.Context), error) {
-	select {
-	case e.office <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := e.leading.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
 	e.waker.Store(&wake)
 	return func(term context.Context) {
 		<-term.Done()
 		e.waker.Store(nil)
-		<-e.office
+		e.leading.Release(1)
 	}, nil
 }
 

@@ -179,7 +179,7 @@ func TestANoticeIsSentOnce(t *testing.T) {
 		check(t, l.MarkSent(ctx, id, "m"))
 		check(t, l.MarkTried(ctx, id, "z", noon))
 		check(t, l.Commit(ctx, id, findings))
-		same(t, "outbox", must(l.Outbox(ctx, id)), []reconcile.Letter{{Notice: notice("z"), Tried: noon}, {Notice: notice("a")}})
+		same(t, "outbox", must(l.Outbox(ctx, id)), []reconcile.QueuedNotice{{Notice: notice("z"), Tried: noon}, {Notice: notice("a")}})
 	})
 }
 

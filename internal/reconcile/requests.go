@@ -18,9 +18,22 @@ import (
 // durable, or if its token is recorded already. The error is a *gate.Refusal if
 // the rules refuse it; any other means that the database could not take it.
 func (r *Register) Accept(ctx context.Context, req gate.Request) error {
+	refund, err := r.settings.Cap.spend(req)
+	if err != nil {
+		return err
+	}
+	if err = r.record(ctx, req); err != nil {
+		refund()
+	}
+	return err
+}
+
+// record judges the request again whenever another act, or a pass, changed the
+// RFC's record between reading it and appending to it.
+func (r *Register) record(ctx context.Context, req gate.Request) error {
 	policy := r.policy(ctx)
 	for {
-		err := r.try(ctx, policy, req)
+		err := r.decideAndAppend(ctx, policy, req)
 		if err == nil {
 			return nil
 		}
@@ -42,7 +55,7 @@ func (r *Register) Accept(ctx context.Context, req gate.Request) error {
 	}
 }
 
-func (r *Register) try(ctx context.Context, policy gate.Policy, req gate.Request) error {
+func (r *Register) decideAndAppend(ctx context.Context, policy gate.Policy, req gate.Request) error {
 	record, err := r.subject(ctx, req)
 	if err != nil {
 		return err

@@ -4,7 +4,7 @@ import "context"
 
 // The passes of many registers could take every connection, and database/sql
 // picks among waiters at random, so a click could wait past Slack's deadline.
-// They take turns instead, which leaves the other connections to clicks.
+// Semaphores limit the passes, which leaves the other connections to clicks.
 const (
 	bulkReads    = 2
 	leaderWrites = 3
@@ -12,25 +12,11 @@ const (
 	connections = bulkReads + leaderWrites + 3
 )
 
-// turns lets a few in at a time, in order of arrival.
-type turns chan struct{}
-
-func (t turns) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turns) leave() { <-t }
-
 // inBulk runs a read that grows with the register.
 func inBulk[T any](ctx context.Context, r *Reader, read func() (T, error)) (none T, _ error) {
-	if err := r.bulk.take(ctx); err != nil {
+	if err := r.bulk.Acquire(ctx, 1); err != nil {
 		return none, err
 	}
-	defer r.bulk.leave()
+	defer r.bulk.Release(1)
 	return read()
 }
