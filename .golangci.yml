@@ -27,9 +27,14 @@ linters:
             - {pkg: os, desc: register does no I/O}
             - {pkg: net/http, desc: register does no I/O}
         gate:
-          files: ["**/internal/gate/**", "!$test"]
+          files: ["**/internal/gate/**", "**/internal/review/**", "**/internal/message/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/rfcgate/rfcgate/register]
+          allow:
+            - $gostd
+            - github.com/rfcgate/rfcgate/register
+            - github.com/rfcgate/rfcgate/internal/review
+            - github.com/rfcgate/rfcgate/internal/message
+            - github.com/rfcgate/rfcgate/internal/fingerprint
           deny:
             - {pkg: os, desc: gate is pure}
             - {pkg: net/http, desc: gate is pure}
@@ -37,7 +42,14 @@ linters:
         reconcile:
           files: ["**/internal/reconcile/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/rfcgate/rfcgate/register, github.com/rfcgate/rfcgate/internal/gate, golang.org/x/sync, golang.org/x/time]
+          allow:
+            - $gostd
+            - github.com/rfcgate/rfcgate/register
+            - github.com/rfcgate/rfcgate/internal/gate
+            - github.com/rfcgate/rfcgate/internal/message
+            - github.com/rfcgate/rfcgate/internal/fingerprint
+            - golang.org/x/sync
+            - golang.org/x/time
           deny:
             - {pkg: net/http, desc: reconcile knows no service}
             - {pkg: database/sql, desc: reconcile knows no SQL}

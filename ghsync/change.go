@@ -43,7 +43,7 @@ func (r *Repository) inspectAll(ctx context.Context, heads []gate.SHA) error {
 			return err
 		}
 		if known.change == nil {
-			known.change = &gate.Change{Unfit: strings.TrimSuffix(failure.Cause, ".")}
+			known.change = &gate.Change{Unreadable: strings.TrimSuffix(failure.Cause, ".")}
 		}
 		return nil
 	})
@@ -87,7 +87,7 @@ func (r *Repository) inspect(ctx context.Context, head gate.SHA, known *inspecti
 	}
 	known.settled, known.change = true, before.changeTo(after)
 	if early {
-		known.change = &gate.Change{Before: before.files, Unfit: "The base has moved its ledger to " + r.base.files.Ledger + ". Merge the base in, or rebase"}
+		known.change = &gate.Change{Before: before.files, Unreadable: "The base has moved its ledger to " + r.base.files.Ledger + ". Merge the base in, or rebase"}
 	}
 	if known.change != nil {
 		known.change.MergeBase = known.mergeBase

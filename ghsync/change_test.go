@@ -14,8 +14,8 @@ func summary(change *gate.Change) string {
 	switch {
 	case change == nil:
 		return "nothing"
-	case change.Unfit != "":
-		return change.Unfit
+	case change.Unreadable != "":
+		return change.Unreadable
 	case change.Elsewhere:
 		return strings.Join(change.After.Changed(change.Before), " ") + " and more"
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
 	"github.com/rfcgate/rfcgate/ghsync/internal/text"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 type comment struct {
@@ -20,7 +21,7 @@ type comment struct {
 
 // SetComment makes the bot's one comment on a pull request hold these lines. With
 // no lines it creates none, and says in an existing one that all is well.
-func (r *Repository) SetComment(ctx context.Context, number gate.PullNumber, lines []gate.Line) error {
+func (r *Repository) SetComment(ctx context.Context, number gate.PullNumber, lines []message.Line) error {
 	own, err := r.ownComment(ctx, number)
 	if err != nil {
 		return r.session.Explain(err, "list comments", api.ReadPulls)

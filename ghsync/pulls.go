@@ -164,7 +164,7 @@ func (r *Repository) report(ctx context.Context, p pull, branches map[string]gat
 		Branch: p.Head.Branch, Head: p.Head.SHA, Draft: p.Draft, Fork: r.fromFork(p),
 	}
 	if p.Base.Branch != r.baseName() {
-		report.Aims = p.Base.Branch
+		report.OtherBase = p.Base.Branch
 	}
 	switch {
 	case p.MergedAt != "":
@@ -175,7 +175,7 @@ func (r *Repository) report(ctx context.Context, p pull, branches map[string]gat
 		if merge.held {
 			report.State, report.Result = gate.PullMerged, merge.files
 		}
-	case p.State == "open" && report.Aims == "":
+	case p.State == "open" && report.OtherBase == "":
 		report.State = gate.PullOpen
 		if head := branches[p.Head.Branch]; head != "" && !report.Fork {
 			report.Head = head // a pull request's own record can trail a push

@@ -18,8 +18,8 @@ func (r *Repository) queueHeads(ctx context.Context) (map[string]gate.SHA, error
 }
 
 // reportTrials describes the queue's branches that stand for open pull requests.
-func (r *Repository) reportTrials(ctx context.Context, heads map[string]gate.SHA, pulls []gate.Pull) ([]gate.Trial, error) {
-	var trials []gate.Trial
+func (r *Repository) reportTrials(ctx context.Context, heads map[string]gate.SHA, pulls []gate.Pull) ([]gate.QueueCommit, error) {
+	var trials []gate.QueueCommit
 	changes := map[gate.SHA]*gate.Change{}
 	branches := slices.Sorted(maps.Keys(heads))
 	for _, p := range pulls {
@@ -37,7 +37,7 @@ func (r *Repository) reportTrials(ctx context.Context, heads map[string]gate.SHA
 				change = r.base.changeTo(after)
 			}
 			changes[head] = change
-			trials = append(trials, gate.Trial{Pull: p.Number, Head: head, Change: change})
+			trials = append(trials, gate.QueueCommit{Pull: p.Number, Head: head, Change: change})
 		}
 	}
 	r.trials = changes

@@ -72,7 +72,7 @@ func (r *Repository) read(ctx context.Context, watch gate.Watch) (gate.Snapshot,
 func (r *Repository) vet(ctx context.Context, pulls []gate.Pull) error {
 	var changed, astray bool
 	for _, p := range pulls {
-		astray = astray || p.State == gate.PullClosed && p.Aims != ""
+		astray = astray || p.State == gate.PullClosed && p.OtherBase != ""
 		changed = changed || p.Change != nil && !r.changes[p.Head].vetted
 	}
 	if astray {

@@ -86,7 +86,7 @@ func (r *Repository) reportReadiness(ctx context.Context, own []gate.PullNumber,
 		if p.State != gate.PullOpen || !slices.Contains(own, p.Number) || found[p.Number].Head.SHA != p.Head {
 			continue
 		}
-		if slices.ContainsFunc(snapshot.Queue, func(t gate.Trial) bool { return t.Pull == p.Number }) {
+		if slices.ContainsFunc(snapshot.Queue, func(t gate.QueueCommit) bool { return t.Pull == p.Number }) {
 			p.Readiness = gate.Queued
 		} else if p.Readiness = readiness(found[p.Number]); p.Readiness == gate.NeedsReview || p.Readiness == gate.ChecksRunning {
 			waiting, heads = append(waiting, p), append(heads, p.Head)

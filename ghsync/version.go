@@ -89,7 +89,7 @@ func within(name, folder string) bool { return name == folder || strings.HasPref
 // changeTo returns what leads to a later version; nil if their files are the same.
 func (v *version) changeTo(later *version) *gate.Change {
 	if flaw := later.flaw(v); flaw != "" {
-		return &gate.Change{Before: v.files, Unfit: flaw}
+		return &gate.Change{Before: v.files, Unreadable: flaw}
 	}
 	if later.files.Ledger == v.files.Ledger && len(later.files.Changed(v.files)) == 0 {
 		return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 )
@@ -27,7 +28,7 @@ const (
 
 var about = gate.Description{
 	Summary: "Raise RFC-0001: Keep carts in Redis", Act: gate.Raise, Number: 1, Title: "Keep carts in Redis",
-	What: []gate.Line{{{Text: "Raises RFC-0001."}}},
+	What: []message.Line{{{Text: "Raises RFC-0001."}}},
 }
 
 type files = map[string]string

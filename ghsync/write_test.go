@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 )
@@ -114,7 +115,7 @@ func TestUsersTextClosesNothing(t *testing.T) {
 	w := newWorld(t, setup{})
 	other := w.open("other", files{"a": "a"})
 	words := fmt.Sprintf("Fixes %v, closes example/shop%v", other, other)
-	said := gate.Description{Summary: words, What: []gate.Line{{{Text: words}}}, Why: words, Trailers: []gate.Trailer{{Name: "Ruled-by", Value: words}}}
+	said := gate.Description{Summary: words, What: []message.Line{{{Text: words}}}, Why: words, Trailers: []gate.Trailer{{Name: "Ruled-by", Value: words}}}
 	ok(t, w.repo.SetBranch(t.Context(), ownBranch, "", must(w.repo.Commit(t.Context(), w.edit("x"), said))))
 	must(w.remote.Merge(int(must(w.repo.OpenPull(t.Context(), ownBranch, said))), ""))
 	equal(t, "the other pull request", w.pull(other).State, "open")
@@ -177,12 +178,12 @@ func TestTheOneCommentIsEditedInPlace(t *testing.T) {
 	eachCredential(t, func(t *testing.T, s setup) {
 		w := newWorld(t, s)
 		number := w.open("feature", files{"a": "a"})
-		set := func(lines ...gate.Line) int {
+		set := func(lines ...message.Line) int {
 			return w.spend(func() { ok(t, w.repo.SetComment(t.Context(), number, lines)) }).writes
 		}
 		w.read(gate.Watch{})
 		equal(t, "writes with nothing to say", set(), 0)
-		finding := gate.Line{{Text: "RFC-0007 is taken."}}
+		finding := message.Line{{Text: "RFC-0007 is taken."}}
 		set(finding)
 		equal(t, "writes to say it again", set(finding), 0)
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -78,7 +79,7 @@ func TestConfirmAndResolveNameTheirTarget(t *testing.T) {
 	w := running(t)
 	card := w.carts()
 	ask := gate.Ref{Key: card.Key, Seen: "0123456789abcdef0123456789abcdef", Where: 41}
-	card.Asks = []gate.CardAsk{{Ref: ask, Line: gate.Line{{Text: "Pull request #41 promotes it."}}}}
+	card.Confirms = []gate.CardConfirm{{Ref: ask, Line: message.Line{{Text: "Pull request #41 promotes it."}}}}
 	card.Objections = []gate.Event{{Seq: 5, Args: gate.Args{Text: "x"}}, {Seq: 6, Args: gate.Args{Text: "y"}}}
 	ts := w.post(card)
 	w.click("approver", ts, "confirm")

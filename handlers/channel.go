@@ -11,6 +11,7 @@ import (
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/handlers/internal/webapi"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
 
@@ -183,7 +184,7 @@ func (c *channel) PostNotice(ctx context.Context, thread reconcile.MessageID, no
 // introduce says which register a notice outside any thread is about.
 func (c *channel) introduce(notice gate.Notice) gate.Notice {
 	if origin := c.app.origin(c); origin != "" {
-		notice.Lines = slices.Concat([]gate.Line{{{Text: origin}}}, notice.Lines)
+		notice.Lines = slices.Concat([]message.Line{{{Text: origin}}}, notice.Lines)
 	}
 	return notice
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 )
@@ -44,7 +45,7 @@ func TestACardsLife(t *testing.T) {
 }
 
 func notice(id string) gate.Notice {
-	return gate.Notice{ID: id, Lines: []gate.Line{{{Text: "Revised, "}, {Text: "approver", User: fakeslack.ApproverID}}}}
+	return gate.Notice{ID: id, Lines: []message.Line{{{Text: "Revised, "}, {Text: "approver", User: fakeslack.ApproverID}}}}
 }
 
 func TestFindCardsReadsEveryPageThroughALimit(t *testing.T) {

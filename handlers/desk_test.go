@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -35,7 +36,7 @@ func cardOf(t *testing.T, text string) gate.Card {
 	key := gate.Key(strings.ToLower(rfc.Number.String()))
 	return gate.Card{
 		Key: key, Number: rfc.Number, Title: rfc.Title, Text: text, State: gate.CardOpen,
-		Status: []gate.Line{{{Text: "Open."}}}, Ref: gate.Ref{Key: key, Seen: rfc.Digest()},
+		Status: []message.Line{{{Text: "Open."}}}, Ref: gate.Ref{Key: key, Seen: rfc.Digest()},
 		URL: "https://git.example/view", EditURL: "https://git.example/edit",
 		Acts: []gate.Kind{gate.Approve, gate.Reactivate, gate.Withdraw, gate.Revise, gate.Settle, gate.Hold,
 			gate.Object, gate.Park, gate.Amend, gate.Undo},
@@ -87,7 +88,7 @@ func (d *desk) Allows(ctx context.Context, r gate.Request) error {
 	case ruling && !slices.Contains(approvers, r.By.ID):
 		return &gate.Refusal{Reason: "Only an approver can."}
 	case r.Kind != gate.Confirm && r.Ref.Seen != card.Ref.Seen:
-		return &gate.Refusal{Reason: "It has changed since you looked.", Diff: gate.Diff{Before: "was red", After: "was green"}}
+		return &gate.Refusal{Reason: "It has changed since you looked.", Diff: message.Diff{Before: "was red", After: "was green"}}
 	}
 	return nil
 }
@@ -149,7 +150,7 @@ func (d *desk) Contents(ctx context.Context) (*register.Register, error) {
 }
 
 func (d *desk) History(context.Context, gate.Key) ([]gate.Moment, error) {
-	return []gate.Moment{{At: time.Date(2026, 3, 2, 7, 30, 0, 0, time.UTC), Line: gate.Line{{Text: "author raised it."}}}}, nil
+	return []gate.Moment{{At: time.Date(2026, 3, 2, 7, 30, 0, 0, time.UTC), Line: message.Line{{Text: "author raised it."}}}}, nil
 }
 
 func (d *desk) EditURL(context.Context) (string, error) { return "https://git.example/edit", nil }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -25,8 +27,8 @@ type rule struct {
 	missing string
 	// edit is its change to the files; nil if it makes none.
 	edit func(Event, target) register.Edit
-	// mark picks out the part of the entry that the edit writes.
-	mark func(register.RFC) string
+	// evidence picks out the part of the entry that the edit writes.
+	evidence func(register.RFC) string
 }
 
 // target is where and how an act is written.
@@ -49,19 +51,19 @@ var (
 var offered = []Kind{Approve, Reactivate, Withdraw, Revise, Settle, Hold, Object, Park, Amend}
 
 var rules = map[Kind]rule{
-	Raise: {did: "raised", noun: "proposal", mark: markProposal,
+	Raise: {did: "raised", noun: "proposal", evidence: proposalEvidence,
 		effect: "Adds %s to the register, as an open proposal.",
 		edit: func(act Event, t target) register.Edit {
 			return register.Raise{Number: t.number, Wording: act.Args.Wording, At: act.At.In(t.zone),
 				Serves: act.Args.Serves, Thread: act.Args.Thread, Source: act.Args.Source}
 		}},
-	Revise: {did: "revised", noun: "revision", from: whenUndecided, mark: markProposal,
+	Revise: {did: "revised", noun: "revision", from: whenUndecided, evidence: proposalEvidence,
 		effect: "Revises the proposal of %s.",
 		edit: func(act Event, t target) register.Edit {
 			return register.Revise{Number: t.number, Wording: act.Args.Wording}
 		}},
 	Approve: {did: "approved", noun: "approval", ruling: true, from: whenOpen, to: register.Promoted,
-		text: FieldNotes, mark: markRuling,
+		text: FieldNotes, evidence: rulingEvidence,
 		edit: func(act Event, t target) register.Edit {
 			return register.Promote{Number: t.number, ADR: t.adr, Stamp: t.stamp(act),
 				Options: act.Args.Options, Draft: act.Args.Draft, Link: act.Args.Link,
@@ -70,38 +72,38 @@ var rules = map[Kind]rule{
 		}},
 	Withdraw: {did: "withdrew", noun: "withdrawal", ruling: true, from: whenUndecided, to: register.Withdrawn,
 		effect: "Marks %s withdrawn, with the reason.",
-		text:   FieldReason, missing: "Say why it is withdrawn; the register keeps the reason.", mark: markRuling,
+		text:   FieldReason, missing: "Say why it is withdrawn; the register keeps the reason.", evidence: rulingEvidence,
 		edit: func(act Event, t target) register.Edit {
 			return register.Withdraw{Number: t.number, Stamp: t.stamp(act), Reason: act.Args.Text,
 				InFavourOf: act.Args.InFavourOf, CloseThread: act.Args.CloseThread}
 		}},
 	Park: {did: "parked", noun: "parking", ruling: true, from: whenOpen, to: register.Parked,
 		effect: "Marks %s parked, with the reason.",
-		text:   FieldReason, missing: "Say why it is parked, and what would bring it back.", mark: markRuling,
+		text:   FieldReason, missing: "Say why it is parked, and what would bring it back.", evidence: rulingEvidence,
 		edit: func(act Event, t target) register.Edit {
 			return register.Park{Number: t.number, Stamp: t.stamp(act), Reason: act.Args.Text, Until: act.Args.Until}
 		}},
 	Reactivate: {did: "reactivated", noun: "reactivation", ruling: true,
 		effect: "Opens %s again.",
-		from:   []register.State{register.Parked}, to: register.Open, mark: markRuling,
+		from:   []register.State{register.Parked}, to: register.Open, evidence: rulingEvidence,
 		edit: func(act Event, t target) register.Edit {
 			return register.Reactivate{Number: t.number, Stamp: t.stamp(act)}
 		}},
 	Settle: {did: "settled part of", noun: "settlement", ruling: true, from: whenOpen,
 		effect: "Records what is settled of %s, which stays open.",
-		text:   FieldNotes, missing: "Say what is settled.", mark: markProposal,
+		text:   FieldNotes, missing: "Say what is settled.", evidence: proposalEvidence,
 		edit: func(act Event, t target) register.Edit {
 			return register.Settle{Number: t.number, Stamp: t.stamp(act), Options: act.Args.Options, Notes: act.Args.Text}
 		}},
 	Hold: {did: "approved and held", noun: "hold", ruling: true, from: whenOpen,
 		effect: "Records that %s is approved, with its promotion held. It stays open.",
-		text:   FieldReason, missing: "Say what the promotion waits for.", mark: register.RFC.Hold,
+		text:   FieldReason, missing: "Say what the promotion waits for.", evidence: register.RFC.Hold,
 		edit: func(act Event, t target) register.Edit {
 			return register.Hold{Number: t.number, Stamp: t.stamp(act), Reason: act.Args.Text}
 		}},
 	Amend: {did: "amended", noun: "amendment", ruling: true, from: []register.State{register.Promoted},
 		effect: "Adds a dated note to %s and its ADR.",
-		text:   FieldNotes, missing: "Say what has changed since the decision.", mark: register.RFC.Resolution,
+		text:   FieldNotes, missing: "Say what has changed since the decision.", evidence: register.RFC.Resolution,
 		edit: func(act Event, t target) register.Edit {
 			return register.Amend{Number: t.number, Stamp: t.stamp(act), Note: act.Args.Text}
 		}},
@@ -112,10 +114,10 @@ var rules = map[Kind]rule{
 	Confirm: {did: "confirmed a change to", noun: "confirmation", ruling: true},
 }
 
-func markProposal(entry register.RFC) string { return string(entry.Digest()) }
+func proposalEvidence(entry register.RFC) string { return string(entry.Digest()) }
 
-func markRuling(entry register.RFC) string {
-	return string(entry.State) + " " + ids(entry.ADRs) + " " + entry.Ruling()
+func rulingEvidence(entry register.RFC) string {
+	return string(entry.State) + " " + message.IDs(entry.ADRs) + " " + entry.Ruling()
 }
 
 // ForAnyone reports whether the act needs no standing: anyone in the channel may make it.
@@ -126,10 +128,12 @@ func (k Kind) decides() bool { return rules[k].to != "" }
 
 func (k Kind) fits(state register.State) bool { return slices.Contains(rules[k].from, state) }
 
-func (k Kind) mark(entry register.RFC) string { return fingerprint(squeeze(rules[k].mark(entry))) }
+func (k Kind) evidence(entry register.RFC) string {
+	return fingerprint.Of(message.Squeeze(rules[k].evidence(entry)))
+}
 
-// deed tells an act in one clause: "approver approved RFC-0012 with option (a)".
-func deed(act Event, subject string) string {
+// actClause tells an act in one clause: "approver approved RFC-0012 with option (a)".
+func actClause(act Event, subject string) string {
 	text := act.By.Name + " " + rules[act.Kind].did + " " + subject
 	if len(act.Args.Options) > 0 {
 		text += " with " + optionWords(act.Args.Options)
@@ -149,11 +153,11 @@ func (a Args) Extras() string {
 	var said []string
 	add := func(words, value string) {
 		if value != "" {
-			said = append(said, sentence(words+value))
+			said = append(said, message.Sentence(words+value))
 		}
 	}
-	add("It supersedes ", ids(a.Supersedes))
-	add("It amends ", ids(a.Amends))
+	add("It supersedes ", message.IDs(a.Supersedes))
+	add("It amends ", message.IDs(a.Amends))
 	add("It formalizes ", a.Formalizes)
 	if a.CloseThread {
 		add("It closes ", "the thread file")
@@ -162,30 +166,30 @@ func (a Args) Extras() string {
 	return strings.Join(said, " ")
 }
 
-// reversal tells an undo or a resolution: "approver took back their approval".
+// reversalLine tells an undo or a resolution: "approver took back their approval".
 // owner names the target's maker, if that is someone else.
-func reversal(act, target Event, owner Line) Line {
+func reversalLine(act, target Event, owner message.Line) message.Line {
 	if target.By.is(act.By) {
-		owner = say("their")
+		owner = message.Say("their")
 	} else {
-		owner = owner.say("'s")
+		owner = owner.Say("'s")
 	}
-	return say(act.By.Name + " " + rules[act.Kind].did + " ").then(owner).say(" " + rules[target.Kind].noun + ".")
+	return message.Say(act.By.Name + " " + rules[act.Kind].did + " ").Then(owner).Say(" " + rules[target.Kind].noun + ".")
 }
 
-// whose names an act by its maker: "approver's approval".
-func whose(act Event) string { return act.By.Name + "'s " + rules[act.Kind].noun }
+// actName names an act by its maker: "approver's approval".
+func actName(act Event) string { return act.By.Name + "'s " + rules[act.Kind].noun }
 
-func makers(acts []Event) []Person {
+func actors(acts []Event) []Person {
 	var people []Person
 	for _, act := range acts {
-		people = including(people, act.By)
+		people = addPeople(people, act.By)
 	}
 	return people
 }
 
-// including adds people to a list, each once.
-func including(people []Person, more ...Person) []Person {
+// addPeople adds people to a list, each once.
+func addPeople(people []Person, more ...Person) []Person {
 	for _, who := range more {
 		if !slices.ContainsFunc(people, who.is) {
 			people = append(slices.Clip(people), who)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -23,8 +24,8 @@ type Branch struct {
 	Sent time.Time `json:"sent,omitzero"`
 	// Closed is set once the bot has closed the pull request.
 	Closed bool `json:"closed,omitempty"`
-	// Spent are the acts that landed while the pull request still read as open.
-	Spent []int64 `json:"spent,omitempty"`
+	// Landed are the acts that landed while the pull request still read as open.
+	Landed []int64 `json:"spent,omitempty"`
 	// Ended is when it was closed or spent. GitHub may show that only later.
 	Ended time.Time `json:"ended,omitzero"`
 }
@@ -45,8 +46,8 @@ type Push struct {
 type Applied struct {
 	Kind Kind    `json:"kind"`
 	Acts []int64 `json:"acts"` // several, for the approvals of a quorum
-	// Mark stands for the part of the entry that the edit wrote.
-	Mark string `json:"mark"`
+	// Evidence stands for the part of the entry that the edit wrote.
+	Evidence string `json:"mark"`
 	// Digest is the entry's after the edit.
 	Digest register.Digest `json:"digest"`
 	// Written is the digest of the ADR that a promotion wrote.
@@ -93,8 +94,8 @@ func (p Push) acts() []int64 {
 	return acts
 }
 
-// does reports whether two pushes carry the same acts under the same numbers.
-func (p Push) does(other Push) bool {
+// sameActs reports whether two pushes carry the same acts under the same numbers.
+func (p Push) sameActs(other Push) bool {
 	return p.Number == other.Number && p.ADR == other.ADR && slices.Equal(p.acts(), other.acts())
 }
 
@@ -133,12 +134,12 @@ func (r Record) Sent(now time.Time) Record {
 // Described records that the pull request exists, and says what w describes.
 func (r Record) Described(w Write, pull PullNumber) Record {
 	r.Branch.Pull = pull
-	r.Branch.Described = Fingerprint(w.Description)
+	r.Branch.Described = fingerprint.JSON(w.Description)
 	return r
 }
 
-// Retired gives up the branch. Any acts that are left start another.
-func (r Record) Retired() Record {
+// Abandoned gives up the branch. Any acts that are left start another.
+func (r Record) Abandoned() Record {
 	if r.Branch.exists() {
 		r.Closing, r.Branch = r.branches(), Branch{}
 	}

@@ -3,6 +3,8 @@ package gate
 import (
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -24,55 +26,72 @@ const (
 func (s CardState) Ended() bool { return s == CardPromoted || s == CardWithdrawn || s == CardDropped }
 
 // Card is all that people are shown of one RFC. Equal cards render alike.
+// Its JSON is hashed to tell when the posted card needs an update, so the tags
+// stay and a new field is omitted when empty.
 type Card struct {
-	Key Key
+	Key Key `json:"Key"`
 	// Number is zero on the card of an ADR that no RFC points at.
-	Number register.RFCNumber
-	Title  string
+	Number register.RFCNumber `json:"Number"`
+	Title  string             `json:"Title"`
 	// Text is the entry, with unlanded revisions applied, for register.ParseRFC.
 	// It is empty when Number is zero.
-	Text    string
-	State   CardState
-	ADRs    []register.ADRNumber
-	Authors []Person
+	Text    string               `json:"Text"`
+	State   CardState            `json:"State"`
+	ADRs    []register.ADRNumber `json:"ADRs"`
+	Authors []Person             `json:"Authors"`
 	// URL shows the entry where it lives, and EditURL opens its file in the
 	// host's editor. Either may be empty.
-	URL, EditURL string
+	URL     string `json:"URL"`
+	EditURL string `json:"EditURL"`
 	// Status says where the RFC stands and whose turn it is, chief line first.
-	Status []Line
+	Status []message.Line `json:"Status"`
 	// Related names earlier decisions on much the same question; often empty.
-	Related Line
+	Related message.Line `json:"Related"`
 	// Notify is a group to mention.
-	Notify string
+	Notify string `json:"Notify"`
 
 	// Acts are those that fit the state, for a person with the right to them.
 	// Confirm is offered by Asks, and Resolve by Objections.
-	Acts []Kind
-	Ref  Ref
+	Acts []Kind `json:"Acts"`
+	Ref  Ref    `json:"Ref"`
 	// OneClick is set when Approve needs no form and asks for Choice as it is.
 	// Otherwise Choice gives the form's first values.
-	OneClick bool
-	Choice   Args
+	OneClick bool `json:"OneClick"`
+	Choice   Args `json:"Choice"`
 	// SinceHold is all that changed since a held RFC was approved, if anything.
-	SinceHold  Diff
-	Objections []Event
-	Asks       []CardAsk
+	SinceHold  message.Diff  `json:"SinceHold"`
+	Objections []Event       `json:"Objections"`
+	Confirms   []CardConfirm `json:"Asks"`
 
 	// Turn lists those whom the RFC waits for, and Moved is when it last changed
 	// state or text.
-	Turn  []UserID
-	Moved time.Time
+	Turn  []UserID  `json:"Turn"`
+	Moved time.Time `json:"Moved"`
 }
 
 // Live reports whether the card still invites a ruling or awaits a merge.
-func (c Card) Live() bool { return len(c.Asks) > 0 || !c.State.Ended() }
+func (c Card) Live() bool { return len(c.Confirms) > 0 || !c.State.Ended() }
 
-// CardAsk asks for a ruling on a change that was made by hand.
-type CardAsk struct {
-	Ref  Ref // for Confirm
-	Line Line
-	// Quote is the Markdown to rule on, such as a new ADR. Diff shows a
-	// rewording. Either may be empty.
-	Quote string
-	Diff  Diff
+// CardConfirm asks for a ruling on a change that was made by hand. It shows all
+// that a confirmation covers, in the order of its fields; any but Line may be empty.
+type CardConfirm struct {
+	// Ref serves Confirm. Where it names a pull request, it serves Request changes
+	// too, which is the act Object.
+	Ref  Ref          `json:"Ref"`
+	Line message.Line `json:"Line"`
+	// Quote is the Markdown that is new, such as an ADR with its Decision first.
+	Quote string `json:"Quote"`
+	// Diff shows what is reworded.
+	Diff message.Diff `json:"Diff"`
+	// Facts give the ruling's line and the title of each ADR that is pointed at.
+	Facts    []string `json:"Facts,omitempty"`
+	Warnings []string `json:"Warnings,omitempty"`
+	// SinceRuled is what changed since an approver last confirmed or approved it.
+	SinceRuled message.Diff `json:"SinceRuled,omitzero"`
+}
+
+// Revision stands for all that the posted card shows.
+func (c Card) Revision() string {
+	c.Turn, c.Moved = nil, time.Time{} // only Home and reminders use these
+	return fingerprint.JSON(c)
 }

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -21,10 +24,10 @@ func Decide(p Policy, r Record, base register.Files, req Request, now time.Time)
 	act.Args.Number, act.Args.Link, act.Args.Shown = r.Number, r.Link, s.entry.Text
 	switch req.Kind {
 	case Raise:
-		act.Key, act.Seen = Key("raise-"+fingerprint(req.Token, now.String())[:16]), ""
+		act.Key, act.Seen = Key("raise-"+fingerprint.Of(req.Token, now.String())[:16]), ""
 	case Confirm:
-		ask, _ := r.ask(req.Ref.Where, req.Ref.Seen)
-		act.Where, act.Args.Text, act.Args.Shown = ask.Pull, ask.Summary, addParagraph(s.entry.Text, ask.text())
+		pending, _ := r.findPending(req.Ref.Where, req.Ref.Seen)
+		act.Where, act.Args.Text, act.Args.Shown = pending.Pull, pending.Summary, message.AddParagraph(s.entry.Text, pending.text())
 	}
 	if refusal := complete(&act, form{p, r, s, base}); refusal != nil {
 		return Event{}, refusal
@@ -62,13 +65,13 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	case Resolve:
 		return permitResolve(p, r, s, req)
 	}
-	if refusal := entitled(p, r, s, req); refusal != nil {
+	if refusal := permitByPerson(p, r, s, req); refusal != nil {
 		return 0, refusal
 	}
 	if req.Kind == Confirm {
 		return 0, permitConfirm(p, r, s, req)
 	}
-	if refusal := timely(p, r, s, req); refusal != nil {
+	if refusal := permitByState(p, r, s, req); refusal != nil {
 		return 0, refusal
 	}
 	switch req.Kind {
@@ -81,8 +84,8 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	return 0, nil
 }
 
-// entitled checks the person.
-func entitled(p Policy, r Record, s standing, req Request) *Refusal {
+// permitByPerson checks the person.
+func permitByPerson(p Policy, r Record, s standing, req Request) *Refusal {
 	if !req.Kind.ruling() || p.approver(req.By) {
 		return nil
 	}
@@ -107,18 +110,18 @@ func notApprover(p Policy, who Person, what string) *Refusal {
 
 func (r Record) raisedBy(who Person) bool { return r.Raiser != "" && r.Raiser == who.ID }
 
-// timely checks that the act fits the RFC, and that the person saw it as it is.
-func timely(p Policy, r Record, s standing, req Request) *Refusal {
+// permitByState checks that the act fits the RFC, and that the person saw it as it is.
+func permitByState(p Policy, r Record, s standing, req Request) *Refusal {
 	switch {
 	case r.Home == homeDropped || !s.known:
-		return refuse("%s is not in the register, so nothing was recorded.", capital(r.name()))
+		return refuse("%s is not in the register, so nothing was recorded.", message.Capital(r.name()))
 	case !req.Kind.fits(s.entry.State) && (req.Kind != Object || r.Home != homePull):
-		return refuse("%s is %s, so nothing was recorded. %s", r.name(), stateWords(s.entry), r.Note)
+		return refuse("%s is %s, so nothing was recorded. %s", r.name(), review.StateWords(s.entry), r.Note)
 	case r.Home == homePull && req.Kind == Amend:
 		return refuse("%s is not merged yet; change it in pull request %s.", r.name(), r.Where)
 	}
 	if req.Kind.ruling() {
-		if refusal := forestalled(p, r, s, req); refusal != nil {
+		if refusal := refuseIfRuled(p, r, s, req); refusal != nil {
 			return refusal
 		}
 	}
@@ -130,7 +133,7 @@ func timely(p Policy, r Record, s standing, req Request) *Refusal {
 		}
 		for _, text := range texts {
 			if seen, err := register.ParseRFC(text); err == nil && seen.Digest() == req.Ref.Seen {
-				refusal.Diff = diffOf(seen, s.entry)
+				refusal.Diff = review.Diff(seen, s.entry)
 			}
 		}
 		return refusal
@@ -138,17 +141,17 @@ func timely(p Policy, r Record, s standing, req Request) *Refusal {
 	return nil
 }
 
-// forestalled lets the first ruling win.
-func forestalled(p Policy, r Record, s standing, req Request) *Refusal {
-	if s.decided(p) && slices.ContainsFunc(makers(s.decision), req.By.is) {
-		return refuse("You have already ruled on %s, and that stands: %s. You can undo it until it merges.", r.name(), deed(joint(s.decision), "it"))
+// refuseIfRuled lets the first ruling win.
+func refuseIfRuled(p Policy, r Record, s standing, req Request) *Refusal {
+	if s.decided(p) && slices.ContainsFunc(actors(s.decision), req.By.is) {
+		return refuse("You have already ruled on %s, and that stands: %s. You can undo it until it merges.", r.name(), actClause(combine(s.decision), "it"))
 	}
 	if s.decided(p) {
-		return refuse("%s first, so nothing was recorded. An approver can undo that until it merges.", deed(joint(s.decision), r.name()))
+		return refuse("%s first, so nothing was recorded. An approver can undo that until it merges.", actClause(combine(s.decision), r.name()))
 	}
-	for _, ask := range r.Asks {
-		if ask.Pull != 0 && ask.To != "" && ask.ruled() {
-			return refuse("%s already confirmed pull request %s, which decides %s, so nothing was recorded.", names(ask.Confirmed), ask.Pull, r.name())
+	for _, pending := range r.Pending {
+		if pending.Pull != 0 && pending.To != "" && pending.ruled() {
+			return refuse("%s already confirmed pull request %s, which decides %s, so nothing was recorded.", names(pending.Confirmed), pending.Pull, r.name())
 		}
 	}
 	return unseenRuling(r, s, req)
@@ -161,25 +164,25 @@ func unseenRuling(r Record, s standing, req Request) *Refusal {
 		together := act.Kind == req.Kind && (act.Kind == Approve || act.Kind == Confirm && act.Seen == req.Ref.Seen)
 		apart := act.Kind == Confirm && req.Kind == Confirm && act.Where == req.Ref.Where
 		if act.Seq > req.Ref.After && !together && !apart {
-			return refuse("%s just before you, so nothing was recorded. Read the card again, then try once more.", deed(act, r.name()))
+			return refuse("%s just before you, so nothing was recorded. Read the card again, then try once more.", actClause(act, r.name()))
 		}
 	}
 	return nil
 }
 
 func permitApproval(p Policy, r Record, s standing, who Person) *Refusal {
-	if s.promoting() && slices.ContainsFunc(makers(s.decision), who.is) {
+	if s.promoting() && slices.ContainsFunc(actors(s.decision), who.is) {
 		return refuse("You have already approved %s, and each person counts once.", r.name())
 	}
 	return permitPromotion(p, r.name(), s.authors, s.objections, who)
 }
 
 func permitPromotion(p Policy, name string, authors []Person, objections []Event, who Person) *Refusal {
-	if p.barred(who, authors) {
+	if p.selfApproves(who, authors) {
 		return refuse("You are an author of %s, and self-approval is off in this register. Ask another approver.", name)
 	}
 	if len(objections) > 0 {
-		refusal := refuse("%s to %s is open. Resolve it first, from the card's menu.", whose(objections[0]), name)
+		refusal := refuse("%s to %s is open. Resolve it first, from the card's menu.", actName(objections[0]), name)
 		refusal.Quote = objections[0].Args.Text
 		return refusal
 	}
@@ -187,22 +190,22 @@ func permitPromotion(p Policy, name string, authors []Person, objections []Event
 }
 
 func permitConfirm(p Policy, r Record, s standing, req Request) *Refusal {
-	ask, found := r.ask(req.Ref.Where, req.Ref.Seen)
-	if !found || ask.Lead != r.Key {
+	pending, found := r.findPending(req.Ref.Where, req.Ref.Seen)
+	if !found || pending.Owner != r.Key {
 		return refuse("That change to %s has been altered or dealt with since you looked, so nothing was recorded. Read the card again.", r.name())
 	}
-	confirmed := makers(ask.among(s.confirmations))
+	confirmed := actors(pending.about(s.confirmations))
 	switch {
 	case slices.ContainsFunc(confirmed, req.By.is):
 		return refuse("You have already confirmed that, and each person counts once.")
-	case len(confirmed) >= ask.quorum(p):
+	case len(confirmed) >= pending.quorum(p):
 		return refuse("%s confirmed that first, so nothing was recorded.", names(confirmed))
 	}
 	if refusal := unseenRuling(r, s, req); refusal != nil {
 		return refusal
 	}
-	if ask.Promotes {
-		return permitPromotion(p, r.name(), including(ask.Authors, s.authors...), s.objections, req.By)
+	if pending.Promotes {
+		return permitPromotion(p, r.name(), addPeople(pending.Authors, s.authors...), s.objections, req.By)
 	}
 	return nil
 }
@@ -226,8 +229,8 @@ func permitUndo(p Policy, r Record, s standing, req Request) (int64, *Refusal) {
 	switch {
 	case last.Seq != req.Ref.After || !intact:
 		return 0, refuse("The rulings on %s have changed since you looked, so nothing was undone. Read the card again.", r.name())
-	case last.Kind == Approve && len(makers(s.decision)) < p.Quorum:
-		return 0, refuse("That is %s, and only they can take it back while the quorum is pending.", whose(last))
+	case last.Kind == Approve && len(actors(s.decision)) < p.Quorum:
+		return 0, refuse("That is %s, and only they can take it back while the quorum is pending.", actName(last))
 	}
 	return last.Seq, nil
 }
@@ -243,15 +246,4 @@ func permitResolve(p Policy, r Record, s standing, req Request) (int64, *Refusal
 		return 0, refuse("Only %s or an approver can resolve that objection, so nothing was recorded.", objection.By.Name)
 	}
 	return s.objections[i].Seq, nil
-}
-
-// stateWords completes "RFC-0012 is …".
-func stateWords(entry register.RFC) string {
-	switch {
-	case entry.State == register.Unknown:
-		return "in a state that cannot be read (run rfcgate lint)"
-	case entry.State == register.Promoted && len(entry.ADRs) > 0:
-		return "promoted to " + ids(entry.ADRs)
-	}
-	return string(entry.State)
 }

@@ -6,6 +6,7 @@ package gate
 import (
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -14,7 +15,7 @@ import (
 type Key string
 
 // UserID is a person's id in the chat service.
-type UserID string
+type UserID = message.UserID
 
 // Person is whoever acted or wrote. Someone known only from git has no ID.
 type Person struct {
@@ -59,15 +60,15 @@ func (k Kind) Ends() bool {
 
 // Event is one line of the append-only log: an act, or an act's outcome.
 type Event struct {
-	Seq    int64 // given by the store; ascends within a register
-	Key    Key
-	Kind   Kind
-	By     Person // zero on an outcome
-	At     time.Time
-	Seen   register.Digest // of the text that the person acted on
-	Where  PullNumber      // where that text lives; zero for the base or the bot's own pull request
-	Target int64           // the act that this event ends, undoes or resolves
-	Args   Args
+	Seq    int64           `json:"Seq"` // given by the store; ascends within a register
+	Key    Key             `json:"Key"`
+	Kind   Kind            `json:"Kind"`
+	By     Person          `json:"By"` // zero on an outcome
+	At     time.Time       `json:"At"`
+	Seen   register.Digest `json:"Seen"`   // of the text that the person acted on
+	Where  PullNumber      `json:"Where"`  // where that text lives; zero for the base or the bot's own pull request
+	Target int64           `json:"Target"` // the act that this event ends, undoes or resolves
+	Args   Args            `json:"Args"`
 }
 
 // Args are an event's particulars. They are stored as JSON: add fields, and
@@ -117,13 +118,13 @@ type Args struct {
 // carries it there and back, so nothing in it is trusted: it can only make
 // Decide refuse.
 type Ref struct {
-	Key   Key
-	Seen  register.Digest
-	After int64      // the newest unlanded ruling that the screen showed
-	Where PullNumber // Confirm: the pull request of the change
+	Key   Key             `json:"Key"`
+	Seen  register.Digest `json:"Seen"`
+	After int64           `json:"After"` // the newest unlanded ruling that the screen showed
+	Where PullNumber      `json:"Where"` // Confirm: the pull request of the change
 	// Rulings counts the unlanded ones that the screen showed, so that a second
 	// click on Undo is known for one.
-	Rulings int
+	Rulings int `json:"Rulings"`
 }
 
 // Request is an act that a person asks for, before it is judged.
@@ -161,10 +162,10 @@ const (
 
 // Refusal says why an act changes nothing, and what to do instead.
 type Refusal struct {
-	Reason string // plain text
-	Field  Field  // set when the person can mend it in the form
-	Quote  string // someone's Markdown that stands in the way, such as an objection
-	Diff   Diff   // what changed since they looked, where that is the cause and is known
+	Reason string       // plain text
+	Field  Field        // set when the person can mend it in the form
+	Quote  string       // someone's Markdown that stands in the way, such as an objection
+	Diff   message.Diff // what changed since they looked, where that is the cause and is known
 }
 
 func (r *Refusal) Error() string { return r.Reason }

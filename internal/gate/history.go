@@ -3,12 +3,14 @@ package gate
 import (
 	"slices"
 	"time"
+
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 // Moment is one line of an RFC's history.
 type Moment struct {
 	At   time.Time
-	Line Line
+	Line message.Line
 	// Quote is the Markdown that the person typed, if any.
 	Quote string
 }
@@ -18,13 +20,13 @@ func History(m Memory, events []Event) []Moment {
 	var moments []Moment
 	for _, event := range events {
 		i := slices.IndexFunc(events, func(e Event) bool { return e.Seq == event.Target })
-		var line Line
+		var line message.Line
 		var quote string
 		switch {
 		case !event.Kind.Ends() && event.Target != 0 && i >= 0:
-			line = reversal(event, events[i], say(events[i].By.Name))
+			line = reversalLine(event, events[i], message.Say(events[i].By.Name))
 		case !event.Kind.Ends():
-			line = say(sentence(deed(event, subject(event))))
+			line = message.Say(message.Sentence(actClause(event, subject(event))))
 			if event.Kind != Confirm {
 				quote = event.Args.Text
 			}
@@ -51,14 +53,14 @@ func subject(act Event) string {
 }
 
 // outcomeLine tells how an act ended.
-func outcomeLine(repo Repo, act, outcome Event) Line {
+func outcomeLine(repo Repo, act, outcome Event) message.Line {
 	if outcome.Kind != Landed {
-		return say(whose(act) + " " + endWords[outcome.Kind] + ": " + sentence(outcome.Args.Text))
+		return message.Say(actName(act) + " " + endWords[outcome.Kind] + ": " + message.Sentence(outcome.Args.Text))
 	}
 	if outcome.Args.Pull == 0 {
-		return say(whose(act) + " is on record.")
+		return message.Say(actName(act) + " is on record.")
 	}
-	return say(whose(act) + " landed in ").then(repo.pull(outcome.Args.Pull)).say(".")
+	return message.Say(actName(act) + " landed in ").Then(repo.pull(outcome.Args.Pull)).Say(".")
 }
 
 var endWords = map[Kind]string{Lapsed: "lapsed", Cancelled: "is cancelled", Superseded: "is superseded"}

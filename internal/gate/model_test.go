@@ -150,7 +150,7 @@ func (m *model) look() {
 		if final && string(card.State) != state || card.State == gate.CardOpen && state != "open" && state != "" {
 			m.Fatalf("the card of %s is %s, and the base says %q", card.Title, card.State, state)
 		}
-		asks := slices.ContainsFunc(r.Asks, func(ask gate.Ask) bool { return ask.Pull == 0 })
+		asks := slices.ContainsFunc(r.Pending, func(ask gate.PendingConfirm) bool { return ask.Pull == 0 })
 		if why, owed := m.owed[card.Title]; owed && !asks && state != strings.ToLower(m.seen[card.Title].state) {
 			m.Fatalf("%s is %s, though %s, and its card asks for nothing", card.Title, state, why)
 		}
@@ -204,8 +204,8 @@ func (m *model) click() {
 		gate.Revise, gate.Revise, gate.Settle, gate.Hold, gate.Object, gate.Resolve, gate.Resolve, gate.Undo, gate.Undo, gate.Amend)}
 	d := &deed{by: req.By.ID, topic: on.Title, text: read(on.Text)[on.Title].text, own: slices.Contains(m.oracle.authors[on.Title], req.By.ID)}
 	switch {
-	case len(on.Asks) > 0 && m.chance(2):
-		req.Kind, req.Ref = gate.Confirm, pick(m, on.Asks...).Ref
+	case len(on.Confirms) > 0 && m.chance(2):
+		req.Kind, req.Ref = gate.Confirm, pick(m, on.Confirms...).Ref
 		d.text, d.pull = on.base.text, req.Ref.Where
 		d.own = d.own || d.pull != 0 && m.pulls[d.pull-1].Author == req.By.Name
 	case req.Kind == gate.Revise:

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -44,7 +45,7 @@ func distinct[T cmp.Ordered](values []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
-func mend(field Field, format string, args ...any) *Refusal {
+func refuseField(field Field, format string, args ...any) *Refusal {
 	return &Refusal{Field: field, Reason: fmt.Sprintf(format, args...)}
 }
 
@@ -53,7 +54,7 @@ func complete(act *Event, f form) *Refusal {
 	rule := rules[act.Kind]
 	excused := act.Args.InFavourOf != 0 || act.Kind == Settle && len(act.Args.Options) > 0
 	if rule.missing != "" && act.Args.Text == "" && !excused {
-		return mend(rule.text, "%s", rule.missing)
+		return refuseField(rule.text, "%s", rule.missing)
 	}
 	if refusal := f.checkOptions(act.Args.Options); refusal != nil {
 		return refusal
@@ -69,7 +70,7 @@ func complete(act *Event, f form) *Refusal {
 		return f.checkDay(act.Args.Until, act.At)
 	case Settle, Hold, Amend:
 		if _, err := applyAlone(f.entry.Text, *act, f.target()); err != nil {
-			return mend(rule.text, "This cannot be written to the register: %v", err)
+			return refuseField(rule.text, "This cannot be written to the register: %v", err)
 		}
 	}
 	return nil
@@ -80,9 +81,9 @@ func (f form) target() target { return target{number: max(f.record.Number, 1), z
 func checkTitle(title string) *Refusal {
 	switch n := utf8.RuneCountInString(title); {
 	case strings.ContainsAny(title, "\r\n"):
-		return mend(FieldTitle, "Keep the title on one line.")
+		return refuseField(FieldTitle, "Keep the title on one line.")
 	case n > longestTitle:
-		return mend(FieldTitle, "The title has %d characters; shorten it to %d.", n, longestTitle)
+		return refuseField(FieldTitle, "The title has %d characters; shorten it to %d.", n, longestTitle)
 	}
 	return nil
 }
@@ -90,26 +91,26 @@ func checkTitle(title string) *Refusal {
 func (f form) checkWording(act Event) *Refusal {
 	wording := act.Args.Wording
 	if wording.Title == "" {
-		return mend(FieldTitle, "Give the RFC a title.")
+		return refuseField(FieldTitle, "Give the RFC a title.")
 	}
 	if refusal := checkTitle(wording.Title); refusal != nil && wording.Title != f.entry.Title {
 		return refusal
 	}
 	if strings.TrimSpace(wording.Proposal) == "" {
-		return mend(FieldProposal, "Say what you propose.")
+		return refuseField(FieldProposal, "Say what you propose.")
 	}
 	plain := act
 	plain.Args.Thread = ""
 	entry, err := applyAlone(f.entry.Text, plain, f.target())
 	switch {
 	case err != nil:
-		return mend(FieldProposal, "This cannot be written to the register: %v", err)
+		return refuseField(FieldProposal, "This cannot be written to the register: %v", err)
 	case act.Kind == Revise && entry.Text == f.entry.Text:
-		return mend(FieldProposal, "Nothing has changed. Edit the text, or close the form.")
+		return refuseField(FieldProposal, "Nothing has changed. Edit the text, or close the form.")
 	}
 	if act.Args.Thread != "" {
 		if _, err := applyAlone("", act, f.target()); err != nil {
-			return mend(FieldThread, "%v", err)
+			return refuseField(FieldThread, "%v", err)
 		}
 	}
 	return nil
@@ -118,7 +119,7 @@ func (f form) checkWording(act Event) *Refusal {
 func (f form) checkOptions(letters []string) *Refusal {
 	for _, letter := range letters {
 		if !slices.ContainsFunc(f.entry.Options(), func(o register.Option) bool { return o.Letter == letter }) {
-			return mend(FieldOption, "%s has no option (%s).", f.record.name(), excerpt(letter, 10))
+			return refuseField(FieldOption, "%s has no option (%s).", f.record.name(), message.Excerpt(letter, 10))
 		}
 	}
 	return nil
@@ -129,7 +130,7 @@ func (f form) checkDay(day string, now time.Time) *Refusal {
 		return nil
 	}
 	if _, err := time.Parse(time.DateOnly, day); err != nil || day < f.policy.day(now) {
-		return mend(FieldUntil, "Pick a day that is not in the past, or leave it empty.")
+		return refuseField(FieldUntil, "Pick a day that is not in the past, or leave it empty.")
 	}
 	return nil
 }
@@ -139,18 +140,18 @@ func (f form) checkFavoured(other register.RFCNumber) *Refusal {
 		return nil
 	}
 	if other == f.record.Number {
-		return mend(FieldInFavourOf, "An RFC cannot be withdrawn in favour of itself.")
+		return refuseField(FieldInFavourOf, "An RFC cannot be withdrawn in favour of itself.")
 	}
 	contents, err := register.Parse(f.base)
 	if err != nil {
-		return mend(FieldInFavourOf, "%v", err)
+		return refuseField(FieldInFavourOf, "%v", err)
 	}
 	entry, found := contents.RFC(other)
 	switch {
 	case !found:
-		return mend(FieldInFavourOf, "%s is not in the register. If it was just raised, merge its pull request first.", other)
+		return refuseField(FieldInFavourOf, "%s is not in the register. If it was just raised, merge its pull request first.", other)
 	case entry.State == register.Withdrawn:
-		return mend(FieldInFavourOf, "%s is withdrawn itself.", other)
+		return refuseField(FieldInFavourOf, "%s is withdrawn itself.", other)
 	}
 	return nil
 }
@@ -168,7 +169,7 @@ func (f form) draft(act *Event) *Refusal {
 	}
 	draft, err := f.entry.Draft(register.Choice{Options: a.Options, Notes: a.Text, Title: a.Title, Decision: a.Decision})
 	if err != nil {
-		return mend(FieldOption, "%s", capital(sentence(err.Error())))
+		return refuseField(FieldOption, "%s", message.Capital(message.Sentence(err.Error())))
 	}
 	a.Draft = draft
 	return f.checkLinks(*act)
@@ -179,14 +180,14 @@ func (f form) draft(act *Event) *Refusal {
 func agree(first Event, later Args) *Refusal {
 	a := first.Args
 	differs := func(field Field, what string) *Refusal {
-		return mend(field, "%s approved this with %s. Approve the same, or ask them to undo theirs.", first.By.Name, what)
+		return refuseField(field, "%s approved this with %s. Approve the same, or ask them to undo theirs.", first.By.Name, what)
 	}
 	switch {
 	case !slices.Equal(a.Options, later.Options):
 		return differs(FieldOption, optionWords(a.Options))
 	case later.Title != "" && later.Title != a.Draft.Title:
 		return differs(FieldTitle, "the title “"+a.Draft.Title+"”")
-	case later.Decision != "" && squeeze(later.Decision) != squeeze(a.Draft.Decision):
+	case later.Decision != "" && message.Squeeze(later.Decision) != message.Squeeze(a.Draft.Decision):
 		return differs(FieldDecision, "another wording of the decision")
 	case !slices.Equal(a.Supersedes, later.Supersedes):
 		return differs(FieldSupersedes, "other ADRs superseded")
@@ -210,7 +211,7 @@ func (f form) checkLinks(act Event) *Refusal {
 	}
 	contents, err := register.Parse(f.base)
 	if err != nil {
-		return mend(FieldSupersedes, "%v", err)
+		return refuseField(FieldSupersedes, "%v", err)
 	}
 	for _, n := range slices.Concat(a.Supersedes, a.Amends) {
 		field := FieldSupersedes
@@ -219,16 +220,16 @@ func (f form) checkLinks(act Event) *Refusal {
 		}
 		switch _, found := contents.ADR(n); {
 		case !found:
-			return mend(field, "The ledger has no %s.", n)
+			return refuseField(field, "The ledger has no %s.", n)
 		case field == FieldAmends && slices.Contains(a.Supersedes, n):
-			return mend(field, "%s cannot be both superseded and amended.", n)
+			return refuseField(field, "%s cannot be both superseded and amended.", n)
 		}
 	}
 	if _, err := f.written(act); err != nil {
 		if a.Formalizes != "" {
-			return mend(FieldFormalizes, "%v", err)
+			return refuseField(FieldFormalizes, "%v", err)
 		}
-		return mend(FieldSupersedes, "%v", err)
+		return refuseField(FieldSupersedes, "%v", err)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -28,7 +29,7 @@ type Check struct {
 	// Pull and Findings are set where a status is too short, or was: the pull
 	// request's one comment should hold these lines.
 	Pull     PullNumber
-	Findings []Line
+	Findings []message.Line
 }
 
 // Step is the kind of a Write.
@@ -74,22 +75,26 @@ type File struct {
 }
 
 // Description is the matter of a commit message, and of a pull request's title
-// and body. Any of it may hold users' text.
+// and body. Any of it may hold users' text. Its JSON is hashed to tell when a pull
+// request needs new words, so the tags stay and a new field is omitted when empty.
 type Description struct {
-	Summary string // one line, such as "Promote RFC-0012 to ADR-0007: Keep carts in Redis"
-	Act     Kind   // the last act
-	Number  register.RFCNumber
-	Title   string // the RFC's
-	What    []Line
-	Why     string // Markdown; may be empty
-	Who     []Line
-	CardURL string // empty while there is no card
+	Summary string             `json:"Summary"` // one line, such as "Promote RFC-0012 to ADR-0007: Keep carts in Redis"
+	Act     Kind               `json:"Act"`     // the last act
+	Number  register.RFCNumber `json:"Number"`
+	Title   string             `json:"Title"` // the RFC's
+	What    []message.Line     `json:"What"`
+	Why     string             `json:"Why"` // Markdown; may be empty
+	Who     []message.Line     `json:"Who"`
+	CardURL string             `json:"CardURL"` // empty while there is no card
 	// Trailers record the acts for auditors. They prove nothing.
-	Trailers []Trailer
+	Trailers []Trailer `json:"Trailers"`
 }
 
 // Trailer is a line at the foot of a commit message.
-type Trailer struct{ Name, Value string }
+type Trailer struct {
+	Name  string `json:"Name"`
+	Value string `json:"Value"`
+}
 
 // Greeting is the id of the notice that counts the RFCs left without a card at
 // first contact.
@@ -104,9 +109,11 @@ type Notice struct {
 	// To makes it private to that person.
 	To UserID `json:"to,omitempty"`
 	// Broadcast shows a reply in the channel too.
-	Broadcast bool   `json:"broadcast,omitempty"`
-	Lines     []Line `json:"lines"`
+	Broadcast bool           `json:"broadcast,omitempty"`
+	Lines     []message.Line `json:"lines"`
 	// Diff follows the lines, word by word. Quote is Markdown that follows it.
-	Diff  Diff   `json:"diff,omitzero"`
-	Quote string `json:"quote,omitempty"`
+	Diff  message.Diff `json:"diff,omitzero"`
+	Quote string       `json:"quote,omitempty"`
+	// Confirm, if it has a Key, ends the notice with the buttons of a CardConfirm.
+	Confirm Ref `json:"confirm,omitzero"`
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -13,11 +14,11 @@ import (
 type Memory struct {
 	Repo Repo   `json:"repo,omitzero"`
 	Path string `json:"path,omitempty"` // of the register's file
-	// Met is set once a pass has taken stock of the base.
-	Met bool `json:"met,omitempty"`
+	// BaseSeen is set once a pass has taken stock of the base.
+	BaseSeen bool `json:"met,omitempty"`
 	// Head is the base as last seen, and Moved is when it was first seen there.
-	Head  SHA       `json:"head,omitempty"`
-	Moved time.Time `json:"moved,omitzero"`
+	Head      SHA       `json:"head,omitempty"`
+	HeadSince time.Time `json:"moved,omitzero"`
 	// Trouble is the lasting fault that the channel was last told of.
 	Trouble  string    `json:"trouble,omitempty"`
 	Reminded time.Time `json:"reminded,omitzero"`
@@ -31,7 +32,7 @@ type Memory struct {
 func (m Memory) Commented(check Check) Memory {
 	comments := make(map[PullNumber]string, len(m.Comments)+1)
 	maps.Copy(comments, m.Comments)
-	comments[check.Pull] = findingsPrint(check.Findings)
+	comments[check.Pull] = findingsFingerprint(check.Findings)
 	m.Comments = comments
 	return m
 }
@@ -68,8 +69,8 @@ type Record struct {
 	// Ruled is the last state that is accounted for: by a ruling, or by being
 	// there before the bot. A base that says otherwise was changed by hand.
 	Ruled register.State `json:"ruled,omitempty"`
-	// Lone names the ADR of a record that has no RFC.
-	Lone Lone `json:"lone,omitzero"`
+	// LoneADR names the ADR of a record that has no RFC.
+	LoneADR LoneADR `json:"lone,omitzero"`
 
 	Authors []Person `json:"authors,omitempty"`
 	Raiser  UserID   `json:"raiser,omitempty"` // who raised it in Slack
@@ -77,46 +78,46 @@ type Record struct {
 	// ADR is the number that is set aside for an unlanded promotion.
 	ADR register.ADRNumber `json:"adr,omitempty"`
 	// Branch carries the unlanded acts. Closing are earlier ones, on their way out.
-	Branch   Branch   `json:"branch,omitzero"`
-	Closing  []Branch `json:"closing,omitempty"`
-	Branches int      `json:"branches,omitempty"` // how many it has had
-	Handed   Handed   `json:"handed,omitzero"`
+	Branch    Branch    `json:"branch,omitzero"`
+	Closing   []Branch  `json:"closing,omitempty"`
+	Branches  int       `json:"branches,omitempty"` // how many it has had
+	TakenOver TakenOver `json:"handed,omitzero"`
 
-	Asks      []Ask      `json:"asks,omitempty"`
-	Revisions []Revision `json:"revisions,omitempty"`
-	Held      Held       `json:"held,omitzero"`
-	Parked    Parked     `json:"parked,omitzero"`
+	Pending   []PendingConfirm `json:"asks,omitempty"`
+	Revisions []Revision       `json:"revisions,omitempty"`
+	Held      Held             `json:"held,omitzero"`
+	Parked    Parked           `json:"parked,omitzero"`
 
-	// Carded is unset on entries that were there before the bot and are quiet.
-	Carded bool `json:"carded,omitempty"`
-	// Fresh marks an RFC whose arrival the bot saw.
-	Fresh   bool `json:"fresh,omitempty"`
-	Related Line `json:"related,omitempty"`
+	// HasCard is unset on entries that were there before the bot and are quiet.
+	HasCard bool `json:"carded,omitempty"`
+	// SeenArriving marks an RFC whose arrival the bot saw.
+	SeenArriving bool         `json:"fresh,omitempty"`
+	Related      message.Line `json:"related,omitempty"`
 	// Note is the last outcome, as the card tells it.
-	Note Line `json:"note,omitempty"`
+	Note message.Line `json:"note,omitempty"`
 	// Trouble says why the unlanded acts make no headway.
 	Trouble string `json:"trouble,omitempty"`
-	// Heard is the last act that the card thread was told of.
-	Heard int64 `json:"heard,omitempty"`
+	// Announced is the last act that the card thread was told of.
+	Announced int64 `json:"heard,omitempty"`
 
 	Changed   time.Time `json:"changed,omitzero"`   // the proposal's last change
 	Moved     time.Time `json:"moved,omitzero"`     // that, or the last change of state
 	Broadcast time.Time `json:"broadcast,omitzero"` // when a change last reached the channel
-	Nudged    time.Time `json:"nudged,omitzero"`    // when a change last mentioned those whom it concerns
+	Mentioned time.Time `json:"nudged,omitzero"`    // when a change last mentioned those whom it concerns
 }
 
-// Lone is an ADR that no RFC points at.
-type Lone struct {
+// LoneADR is an ADR that no RFC points at.
+type LoneADR struct {
 	ADR   register.ADRNumber `json:"adr"`
 	Title string             `json:"title"`
 }
 
-// Handed records that a person took over one of the bot's pull requests. Its
+// TakenOver records that a person took over one of the bot's pull requests. Its
 // rulings then count as confirmations, for as long as it holds the same text.
-type Handed struct {
-	Pull PullNumber      `json:"pull"`
-	Seal register.Digest `json:"seal"`
-	Acts []int64         `json:"acts"`
+type TakenOver struct {
+	Pull         PullNumber      `json:"pull"`
+	ChangeDigest register.Digest `json:"seal"`
+	Acts         []int64         `json:"acts"`
 }
 
 // Revision is a change to a proposal that waits in someone's pull request.
@@ -144,7 +145,7 @@ type Parked struct {
 func (r Record) clone() Record {
 	r.Acts = slices.Clone(r.Acts)
 	r.Closing = slices.Clone(r.Closing)
-	r.Asks = slices.Clone(r.Asks)
+	r.Pending = slices.Clone(r.Pending)
 	r.Revisions = slices.Clone(r.Revisions)
 	r.Held.Pulls = slices.Clone(r.Held.Pulls)
 	return r
@@ -154,16 +155,16 @@ func (r Record) clone() Record {
 func (r Record) name() string {
 	switch {
 	case r.Home == homeLedger:
-		return r.Lone.ADR.String()
+		return r.LoneADR.ADR.String()
 	case r.Number == 0:
 		return "the new RFC"
 	}
 	return r.Number.String()
 }
 
-// Answers reports whether a card that an earlier database posted, with this key
+// OwnsCard reports whether a card that an earlier database posted, with this key
 // and this RFC's id, is the record's.
-func (r Record) Answers(key Key, rfc string) bool {
+func (r Record) OwnsCard(key Key, rfc string) bool {
 	if r.Home == homeLedger {
 		return key == r.Key
 	}
@@ -192,9 +193,9 @@ func WatchFor(m Memory, records []Record) Watch {
 		if r.Home == homePull {
 			watch.Pulls = append(watch.Pulls, r.Where)
 		}
-		for _, ask := range r.Asks {
-			if ask.Pull != 0 {
-				watch.Pulls = append(watch.Pulls, ask.Pull)
+		for _, pending := range r.Pending {
+			if pending.Pull != 0 {
+				watch.Pulls = append(watch.Pulls, pending.Pull)
 			}
 		}
 		watch.Pulls = append(watch.Pulls, r.Held.Pulls...)

@@ -3,12 +3,13 @@ package gate
 import (
 	"sync"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 // applyAlone applies an act that keeps the state to a register of one entry.
 func applyAlone(text string, act Event, at target) (register.RFC, error) {
-	key := fingerprint(text, string(act.Kind), Fingerprint(rules[act.Kind].edit(act, at)))
+	key := fingerprint.Of(text, string(act.Kind), fingerprint.JSON(rules[act.Kind].edit(act, at)))
 	if entry, known := replayed.get(key); known {
 		return entry, nil
 	}

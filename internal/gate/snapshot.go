@@ -44,7 +44,7 @@ type Snapshot struct {
 	// Branches holds the heads of those of Watch.Branches that exist.
 	Branches map[string]SHA
 	// Queue lists the merge queue's trial commits.
-	Queue []Trial
+	Queue []QueueCommit
 }
 
 // Repo identifies the repository, and says how to link into it.
@@ -78,8 +78,8 @@ type Pull struct {
 	Head   SHA
 	Draft  bool
 	Fork   bool
-	// Aims is the branch that it aims at now, if that is not the base.
-	Aims string
+	// OtherBase is the branch that it aims at now, if that is not the base.
+	OtherBase string
 	// Change is what an open pull request does to the register's files; nil if
 	// it touches none of them. Equal heads and merge bases give the same pointer.
 	Change *Change
@@ -97,9 +97,9 @@ type Change struct {
 	Before, After register.Files
 	// Elsewhere is set when other files change too.
 	Elsewhere bool
-	// Unfit says why the head's files could not be read, if they could not: too
+	// Unreadable says why the head's files could not be read, if they could not: too
 	// large, say, or a symbolic link where a file was.
-	Unfit string
+	Unreadable string
 }
 
 // Readiness says what a pull request's merge waits for.
@@ -119,8 +119,8 @@ const (
 	Dequeued Readiness = "dequeued"
 )
 
-// Trial is a commit that the merge queue tests on behalf of a pull request.
-type Trial struct {
+// QueueCommit is a commit that the merge queue tests on behalf of a pull request.
+type QueueCommit struct {
 	Pull   PullNumber
 	Head   SHA
 	Change *Change // from Snapshot.Head; nil if it touches none of the register's files

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -22,36 +23,36 @@ type standing struct {
 	confirmations []Event
 	// authors include those whose revisions no pass has seen yet.
 	authors []Person
-	// void acts no longer fit the text or the state.
-	void    []voided
+	// stale acts no longer fit the text or the state.
+	stale   []staleAct
 	changed time.Time
 }
 
-type voided struct {
+type staleAct struct {
 	act     Event
 	outcome Kind
 	why     string // a clause
 }
 
-// live returns the acts that are not undone or resolved. Rulings in a pull
+// liveActs returns the acts that are not undone or resolved. Rulings in a pull
 // request that a person took over appear as confirmations of it.
-func (r Record) live() []Event {
+func (r Record) liveActs() []Event {
 	var acts []Event
 	for _, act := range r.Acts {
 		undone := slices.ContainsFunc(r.Acts, func(later Event) bool { return later.Target == act.Seq })
 		if undone || act.Target != 0 {
 			continue
 		}
-		if slices.Contains(r.Handed.Acts, act.Seq) {
-			act.Kind, act.Where, act.Seen = Confirm, r.Handed.Pull, r.Handed.Seal
+		if slices.Contains(r.TakenOver.Acts, act.Seq) {
+			act.Kind, act.Where, act.Seen = Confirm, r.TakenOver.Pull, r.TakenOver.ChangeDigest
 		}
-		acts = append(acts, r.linked(act))
+		acts = append(acts, r.withLink(act))
 	}
 	return acts
 }
 
-// linked gives the card's link to an act that was made before there was a card.
-func (r Record) linked(act Event) Event {
+// withLink gives the card's link to an act that was made before there was a card.
+func (r Record) withLink(act Event) Event {
 	act.Args.Link = cmp.Or(act.Args.Link, r.Link)
 	return act
 }
@@ -64,9 +65,9 @@ func (r Record) standing(p Policy) standing {
 	}
 	// A raise that has no number yet is replayed under any.
 	at := target{number: max(r.Number, 1), zone: p.Zone}
-	for _, act := range r.live() {
+	for _, act := range r.liveActs() {
 		if act.Kind == Raise || act.Kind == Revise {
-			s.authors = including(s.authors, act.By)
+			s.authors = addPeople(s.authors, act.By)
 		}
 		switch act.Kind {
 		case Object:
@@ -92,7 +93,7 @@ func (s *standing) replay(act Event, at target) {
 		s.drop(Lapsed, "the proposal changed before it landed", act)
 	case act.Kind.decides():
 		if len(s.decision) > 0 && (act.Kind != Approve || s.decision[0].Kind != Approve) {
-			s.overrule(Superseded, whose(act)+" took its place")
+			s.dropDecision(Superseded, actName(act)+" took its place")
 		}
 		s.decision = append(s.decision, act)
 	default:
@@ -107,24 +108,24 @@ func (s *standing) edit(act Event, at target) {
 		return
 	}
 	if act.Kind == Hold {
-		s.overrule(Superseded, whose(act)+" took its place")
+		s.dropDecision(Superseded, actName(act)+" took its place")
 	}
 	if !s.known || entry.Digest() != s.entry.Digest() {
-		s.overrule(Lapsed, "the proposal changed before it landed")
+		s.dropDecision(Lapsed, "the proposal changed before it landed")
 		s.changed = latest(s.changed, act.At)
 	}
 	s.entry, s.known = entry, true
 	s.edits = append(s.edits, act)
 }
 
-func (s *standing) overrule(outcome Kind, why string) {
+func (s *standing) dropDecision(outcome Kind, why string) {
 	s.drop(outcome, why, s.decision...)
 	s.decision = nil
 }
 
 func (s *standing) drop(outcome Kind, why string, acts ...Event) {
 	for _, act := range acts {
-		s.void = append(s.void, voided{act, outcome, why})
+		s.stale = append(s.stale, staleAct{act, outcome, why})
 	}
 }
 
@@ -145,13 +146,13 @@ func (s standing) promoting() bool { return len(s.decision) > 0 && s.decision[0]
 // merge, stands in its way.
 func (s standing) decided(p Policy) bool {
 	if s.promoting() {
-		return len(makers(s.decision)) >= p.Quorum && len(s.objections) == 0
+		return len(actors(s.decision)) >= p.Quorum && len(s.objections) == 0
 	}
 	return len(s.decision) > 0
 }
 
-// ripe is the earliest moment for a promotion.
-func (s standing) ripe(p Policy) time.Time { return s.changed.Add(p.Wait) }
+// waitEnds is the earliest moment for a promotion.
+func (s standing) waitEnds(p Policy) time.Time { return s.changed.Add(p.Wait) }
 
 // rulings returns the unlanded rulings, oldest first.
 func (s standing) rulings() []Event {
@@ -172,48 +173,38 @@ func (s standing) editGroups() [][]Event {
 // due returns the acts that the bot's pull request should carry now, grouped by edit.
 func (s standing) due(p Policy, now time.Time) [][]Event {
 	groups := s.editGroups()
-	early := s.promoting() && p.Wait > 0 && now.Before(s.ripe(p))
+	early := s.promoting() && p.Wait > 0 && now.Before(s.waitEnds(p))
 	if s.decided(p) && !early {
 		groups = append(groups, s.decision)
 	}
 	return groups
 }
 
-// joint folds a quorum's approvals into one: the first one's ADR, with everyone's
+// combine folds a quorum's approvals into one: the first one's ADR, with everyone's
 // names and notes, on the day of the last.
-func joint(acts []Event) Event {
+func combine(acts []Event) Event {
 	act := acts[0]
-	act.By.Name = names(makers(acts))
+	act.By.Name = names(actors(acts))
 	for _, later := range acts[1:] {
 		act.At = later.At
-		act.Args.Text = addParagraph(act.Args.Text, later.Args.Text)
-		act.Args.Draft.Notes = addParagraph(act.Args.Draft.Notes, later.Args.Draft.Notes)
+		act.Args.Text = message.AddParagraph(act.Args.Text, later.Args.Text)
+		act.Args.Draft.Notes = message.AddParagraph(act.Args.Draft.Notes, later.Args.Draft.Notes)
 	}
 	return act
-}
-
-func addParagraph(text, more string) string {
-	switch {
-	case more == "" || more == text:
-		return text
-	case text == "":
-		return more
-	}
-	return text + "\n\n" + more
 }
 
 // build applies groups of acts to the files, and notes the signs of each edit.
 func build(files register.Files, groups [][]Event, at target) (register.Files, []Applied, error) {
 	var edits []Applied
 	for _, acts := range groups {
-		act := joint(acts)
+		act := combine(acts)
 		next, contents, err := apply(files, act, at)
 		if err != nil {
 			return files, nil, err
 		}
 		files = next
 		entry, _ := contents.RFC(at.number)
-		edit := Applied{Kind: act.Kind, Acts: seqs(acts), Mark: act.Kind.mark(entry), Digest: entry.Digest()}
+		edit := Applied{Kind: act.Kind, Acts: seqs(acts), Evidence: act.Kind.evidence(entry), Digest: entry.Digest()}
 		if adr, found := contents.ADR(at.adr); found && act.Kind == Approve {
 			edit.Written = adr.Digest()
 		}

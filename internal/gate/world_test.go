@@ -188,7 +188,7 @@ func (w *world) keep(plan gate.Plan) {
 	for _, changed := range plan.Records {
 		r := w.record(changed.Key)
 		changed.Acts, changed.Version = r.Acts, r.Version+1
-		if *r = changed; r.Carded {
+		if *r = changed; r.HasCard {
 			r.Link = "https://chat.example/" + string(r.Key)
 		}
 	}

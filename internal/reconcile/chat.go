@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/gate"
 )
 
@@ -59,7 +60,7 @@ func (c *chatLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	}
 	defer func() { c.records, c.postings = nil, nil }()
 
-	if _, adopted := c.postings[adoptedKey]; !adopted && c.memory.Met {
+	if _, adopted := c.postings[adoptedKey]; !adopted && c.memory.BaseSeen {
 		if done, _, err := c.pacer.attempt("adopt", func() error { return c.adopt(ctx, outbox) }); !done {
 			return c.retry(), err
 		}
@@ -89,7 +90,7 @@ func (c *chatLoop) load(ctx context.Context) (err error) {
 	if c.records, err = c.store.Records(ctx, c.id); err != nil {
 		return err
 	}
-	if !c.memory.Met {
+	if !c.memory.BaseSeen {
 		c.records = nil // no card is posted until the git loop has seen the base
 	}
 	slices.SortStableFunc(c.records, func(a, b gate.Record) int { return cmp.Compare(a.Number, b.Number) })
@@ -99,23 +100,20 @@ func (c *chatLoop) load(ctx context.Context) (err error) {
 		c.postings[posting.Key] = posting
 	}
 	c.rules = c.policy(ctx)
-	c.shared = gate.Fingerprint(c.memory.Repo) + c.memory.Path
+	c.shared = fingerprint.JSON(c.memory.Repo) + c.memory.Path
 	return err
 }
 
 // shown reports whether a record has, or should have, a card.
 func (c *chatLoop) shown(record gate.Record) bool {
-	return record.Showable() && (record.Carded || c.postings[record.Key].Message != "")
+	return record.Showable() && (record.HasCard || c.postings[record.Key].Message != "")
 }
 
 func (c *chatLoop) summary(record gate.Record) cardSummary {
 	d := c.summaries[record.Key]
 	if d.version != record.Version || d.shared != c.shared {
 		card := record.Card(c.rules, c.memory)
-		d = cardSummary{version: record.Version, shared: c.shared, live: card.Live(), moved: card.Moved}
-		// Only lists show these two, so a change in them is no cause to update the message.
-		card.Turn, card.Moved = nil, time.Time{}
-		d.revision = gate.Fingerprint(card)
+		d = cardSummary{version: record.Version, shared: c.shared, revision: card.Revision(), live: card.Live(), moved: card.Moved}
 		c.summaries[record.Key] = d
 	}
 	return d

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -139,7 +140,7 @@ func faultOf(failure *Failure) gate.Fault { return gate.Fault{Cause: failure.Cau
 // commit records a plan's findings, if it has any.
 func (g *gitLoop) commit(ctx context.Context, was gate.Memory, plan gate.Plan) error {
 	findings := Findings{Files: plan.Files, Records: plan.Records, Outcomes: plan.Outcomes, Notices: plan.Notices}
-	if gate.Fingerprint(was) != gate.Fingerprint(plan.Memory) {
+	if fingerprint.JSON(was) != fingerprint.JSON(plan.Memory) {
 		findings.Memory = &plan.Memory
 	}
 	if findings.Memory == nil && plan.Files == nil && len(plan.Records)+len(plan.Outcomes)+len(plan.Notices) == 0 {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 // Repository is one register's folder on one base branch. Calls for one
@@ -30,7 +31,7 @@ type Repository interface {
 	SetStatus(ctx context.Context, head gate.SHA, status gate.Status) error
 	// SetComment makes the bot's one comment on a pull request hold these lines.
 	// With no lines it creates none, and says in an existing one that all is well.
-	SetComment(ctx context.Context, pull gate.PullNumber, lines []gate.Line) error
+	SetComment(ctx context.Context, pull gate.PullNumber, lines []message.Line) error
 }
 
 // MessageID names a message in a register's channel.

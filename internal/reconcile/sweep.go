@@ -21,7 +21,7 @@ func (c *chatLoop) adopt(ctx context.Context, outbox []QueuedNotice) error {
 	}
 	for _, record := range c.records {
 		for _, card := range slices.Backward(found) {
-			if record.Answers(card.Key, card.RFC) {
+			if record.OwnsCard(card.Key, card.RFC) {
 				if err := c.savePosting(ctx, Posting{Key: record.Key, Message: card.ID, Revision: card.Revision}); err != nil {
 					return err
 				}

@@ -181,7 +181,7 @@ func (w *writer) push(ctx context.Context, record gate.Record, write gate.Write)
 	}
 	switch err := w.repo.SetBranch(ctx, write.Branch, write.Lease, head); {
 	case errors.Is(err, ErrNoForce) && write.Lease != "":
-		return w.saveRecord(ctx, record.Retired())
+		return w.saveRecord(ctx, record.Abandoned())
 	case errors.Is(err, ErrNoForce):
 		return &Failure{Cause: "The repository's rules forbid the branch " + write.Branch + ".",
 			Fix: "Let the bot create such branches, or set another branch_prefix.", Narrow: true}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/store"
 	"github.com/rfcgate/rfcgate/internal/store/storetest"
@@ -141,7 +142,7 @@ func TestAPassSettlesActsOnceAndKeepsLaterOnes(t *testing.T) {
 		approve := must(s.Append(ctx, id, read.Version, "", act("cart", gate.Approve)))
 
 		read.Number = 12
-		memory := gate.Memory{Head: "c0ffee", Met: true}
+		memory := gate.Memory{Head: "c0ffee", BaseSeen: true}
 		files := register.Files{Register: "RFC.md", Content: map[string][]byte{"RFC.md": []byte("\xef\xbb\xbf\xff\x00\r\n")}}
 		check(t, l.Commit(ctx, id, reconcile.Findings{
 			Memory: &memory, Files: &files, Records: []gate.Record{read},
@@ -173,7 +174,7 @@ func TestANoticeIsSentOnce(t *testing.T) {
 		ctx := t.Context()
 		s, id := open(t, database)
 		l := lead(t, s)
-		notice := func(id string) gate.Notice { return gate.Notice{ID: id, Lines: []gate.Line{{{Text: id}}}} }
+		notice := func(id string) gate.Notice { return gate.Notice{ID: id, Lines: []message.Line{{{Text: id}}}} }
 		findings := reconcile.Findings{Notices: []gate.Notice{notice("z"), notice("m"), notice("a")}}
 		check(t, l.Commit(ctx, id, findings))
 		check(t, l.MarkSent(ctx, id, "m"))

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 // maxSpan keeps one long reason from crowding out the lines after it.
@@ -30,7 +30,7 @@ func address(url string) string {
 	return inAddress.Replace(oneLine(url))
 }
 
-func markdownLine(line gate.Line) string {
+func markdownLine(line message.Line) string {
 	var b strings.Builder
 	for _, span := range line {
 		words := command.ReplaceAllString(inline.Replace(clip(printable(span.Text), maxSpan)), "`$0`")
@@ -45,10 +45,10 @@ func markdownLine(line gate.Line) string {
 	return opener.ReplaceAllString(strings.TrimSpace(b.String()), `$1\$2`)
 }
 
-func plainLine(line gate.Line) string { return clip(oneLine(line.String()), maxSpan) }
+func plainLine(line message.Line) string { return clip(oneLine(line.String()), maxSpan) }
 
 // bullets lists as many lines as fit in room characters, and counts the rest.
-func bullets(lines []gate.Line, render func(gate.Line) string, room int) string {
+func bullets(lines []message.Line, render func(message.Line) string, room int) string {
 	var items []string
 	for i, line := range lines {
 		item := "- " + render(line)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 // GitHub allows a title 256 characters, and a body 65,536. The
@@ -86,7 +87,7 @@ func Marker(check string) string {
 }
 
 // Comment returns a check's comment. With no findings it says that all is well.
-func Comment(check string, findings []gate.Line) string {
+func Comment(check string, findings []message.Line) string {
 	name := "**" + inline.Replace(oneLine(check)) + "**"
 	body := name + " has no findings now."
 	if len(findings) > 0 {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 func TestMain(m *testing.M) {
@@ -18,7 +19,7 @@ func TestMain(m *testing.M) {
 }
 
 func saying(words string) gate.Description {
-	lines := []gate.Line{{{Text: words}}}
+	lines := []message.Line{{{Text: words}}}
 	return gate.Description{Summary: words, Title: words, What: lines, Why: words, Who: lines, Trailers: []gate.Trailer{{Name: "Ruled-by", Value: words}}}
 }
 
@@ -35,8 +36,8 @@ func TestOrdinaryTitlesAreKeptExactly(t *testing.T) {
 func TestMessageAndBody(t *testing.T) {
 	about := gate.Description{
 		Summary: "Promote RFC-0012 to ADR-0007: Carts", Act: gate.Approve, Number: 12, Title: "Carts",
-		What: []gate.Line{{{Text: "Promotes "}, {Text: "RFC-0012", URL: "https://example.com/a (b)"}}},
-		Why:  "Fast.\n\n```go\nopen", Who: []gate.Line{{{Text: "Approved by *approver*."}}},
+		What: []message.Line{{{Text: "Promotes "}, {Text: "RFC-0012", URL: "https://example.com/a (b)"}}},
+		Why:  "Fast.\n\n```go\nopen", Who: []message.Line{{{Text: "Approved by *approver*."}}},
 		CardURL: "https://example.com/card", Trailers: []gate.Trailer{{Name: "Ruled by", Value: "approver"}},
 	}
 	style := Style{Pattern: "docs({id}): {act} {title}", Trailers: []string{"Signed-off-by: Bot <bot@example.com>"}}

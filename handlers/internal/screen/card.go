@@ -69,14 +69,14 @@ func Card(s Subject) Message {
 	all = append(all, s.byline(rfc)...)
 	all = append(all, blocks(s.objections(maxObjections, 220), s.sinceHold().Start(1000))...)
 	all = append(all, s.controls(rfc)...)
-	for i, ask := range s.Asks[:min(len(s.Asks), maxAsks)] {
+	for i, ask := range s.Confirms[:min(len(s.Confirms), maxAsks)] {
 		all = append(all, slack.NewDividerBlock())
-		all = append(all, asked(ask).Start(2100/min(len(s.Asks), maxAsks)).Blocks()...)
+		all = append(all, asked(ask).Start(2100/min(len(s.Confirms), maxAsks)).Blocks()...)
 		confirm := button(string(gate.Confirm), "", "Confirm").WithStyle(slack.StylePrimary).
 			WithConfirm(confirmation("Confirm this change?", ask.Line.String(), "Confirm"))
 		all = append(all, slack.NewActionBlock(Address{s.Register, ask.Ref}.blockID(i+1), confirm))
 	}
-	if more := len(s.Asks) - maxAsks; more > 0 {
+	if more := len(s.Confirms) - maxAsks; more > 0 {
 		all = append(all, aside(richtext.Text(fmt.Sprintf("%d more will show here once these are dealt with.", more))))
 	}
 	text := s.name()
@@ -233,6 +233,6 @@ func (s Subject) sinceHold() richtext.Doc {
 	return titled("Changed since it was approved", changes(s.SinceHold))
 }
 
-func asked(ask gate.CardAsk) richtext.Doc {
+func asked(ask gate.CardConfirm) richtext.Doc {
 	return slices.Concat(richtext.Of(richtext.Prose, runs(ask.Line)...), changes(ask.Diff), richtext.Markdown(ask.Quote).Quoted())
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -59,7 +60,7 @@ type Form struct {
 // not known, and Diff is then empty.
 type Overtaken struct {
 	Reworded bool
-	Diff     gate.Diff
+	Diff     message.Diff
 }
 
 // Register is a register as people choose it.
@@ -150,7 +151,7 @@ func (s *sheet) raise(register.RFC) {
 func (s *sheet) revise(rfc register.RFC) {
 	current := rfc.Wording()
 	if s.Overtaken != nil {
-		saving := gate.Diff{Before: whole(current), After: whole(s.Typed.Wording(current))}
+		saving := message.Diff{Before: whole(current), After: whole(s.Typed.Wording(current))}
 		s.show(titled("Submitting now would make these changes to the new text", changes(saving).Start(12000)))
 	}
 	s.text(input{field: gate.FieldTitle, label: "Title", required: true, given: current.Title})

@@ -15,7 +15,7 @@ const maxPage = 30000
 // Full draws one page, counted from zero, of all that a card has only the start of.
 func Full(s Subject, page int) slack.ModalViewRequest {
 	doc := heading(s.Title)
-	for _, ask := range s.Asks {
+	for _, ask := range s.Confirms {
 		doc = append(doc, asked(ask)...)
 	}
 	doc = append(doc, s.objections(len(s.Objections), 2*maxInput)...)

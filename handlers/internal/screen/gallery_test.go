@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -30,8 +31,8 @@ func subject(t testing.TB, text string, n int) screen.Subject {
 	for i := range min(n, 26) {
 		fmt.Fprintf(&options, "- (%c) Way %s\n", 'a'+i, oneLine[:min(len(oneLine), 3000)])
 	}
-	line := gate.Line{{Text: text}, {Text: oneLine, URL: "https://git.example/pull/1"}}
-	diff := gate.Diff{Before: "It was\n\n" + text, After: strings.ToUpper(text)}
+	line := message.Line{{Text: text}, {Text: oneLine, URL: "https://git.example/pull/1"}}
+	diff := message.Diff{Before: "It was\n\n" + text, After: strings.ToUpper(text)}
 	s := screen.Subject{Register: "0123abcd", Origin: "example/shop", Link: "https://chat.example/archives/C1/p1", Card: gate.Card{
 		Key: gate.Key(strings.Repeat("k", 40)), Number: 12, Title: oneLine, State: gate.CardOpen, ADRs: []register.ADRNumber{7},
 		Text: "## RFC-0012 — T\n**Status:** Open · **Raised:** 2026-03-01 · **Thread:** carts · **Source:** <https://chat.example/p1>\n\n" +
@@ -46,7 +47,7 @@ func subject(t testing.TB, text string, n int) screen.Subject {
 		s.Authors = append(s.Authors, gate.Person{Name: oneLine})
 		s.Objections = append(s.Objections, gate.Event{Seq: int64(i + 1), By: gate.Person{Name: oneLine}, Args: gate.Args{Text: text[:min(len(text), 3000)]}})
 		if i < 5 {
-			s.Asks = append(s.Asks, gate.CardAsk{Ref: s.Ref, Line: gate.Line{{Text: "Pull request #4 " + oneLine}}, Quote: text, Diff: diff})
+			s.Confirms = append(s.Confirms, gate.CardConfirm{Ref: s.Ref, Line: message.Line{{Text: "Pull request #4 " + oneLine}}, Quote: text, Diff: diff})
 		}
 	}
 	return s
@@ -61,7 +62,7 @@ type gallery struct {
 
 func draw(s screen.Subject) gallery {
 	text := s.RFC().Wording().Proposal
-	diff := gate.Diff{Before: s.Title, After: text}
+	diff := message.Diff{Before: s.Title, After: text}
 	var many []screen.Subject
 	var found []screen.Found
 	var moments []gate.Moment
@@ -69,7 +70,7 @@ func draw(s screen.Subject) gallery {
 		s.State, s.Turn = states[i%len(states)], []gate.UserID{"U1"}
 		many = append(many, s)
 		found = append(found, screen.Found{Hit: register.Hit{RFC: 1, Title: s.Title, Excerpt: text[:min(len(text), 400)]}, URL: s.URL})
-		moments = append(moments, gate.Moment{Line: gate.Line{{Text: s.Title}}, Quote: text[:min(len(text), 400)]})
+		moments = append(moments, gate.Moment{Line: message.Line{{Text: s.Title}}, Quote: text[:min(len(text), 400)]})
 	}
 	g := gallery{
 		Messages: map[string]screen.Message{

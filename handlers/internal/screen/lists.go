@@ -56,7 +56,7 @@ func rows(subjects []Subject, limit int) richtext.Doc {
 
 // List answers /rfc list.
 func List(title string, subjects []Subject) Message {
-	return message(titled(title, rows(subjects, maxMessage-500)))
+	return compose(titled(title, rows(subjects, maxMessage-500)))
 }
 
 // Found is one result of a search.
@@ -81,7 +81,7 @@ func Search(found []Found) Message {
 		}
 		doc = append(doc, richtext.Of(richtext.Prose, runs...)...)
 	}
-	return message(whileRoom(doc, 5000, "Add a word to narrow the search."))
+	return compose(whileRoom(doc, 5000, "Add a word to narrow the search."))
 }
 
 // History answers /rfc history, newest first so that a long one loses its oldest lines.
@@ -97,14 +97,14 @@ func History(s Subject, oldestFirst []gate.Moment, zone *time.Location) Message 
 	if len(doc) == 0 {
 		doc = prose("Nothing has been done to it from Slack. The file's history on GitHub has the rest.")
 	}
-	return message(slices.Concat(richtext.Doc{s.row()}, whileRoom(doc, maxMessage-1500, "rfcgate audit exports every ruling.")))
+	return compose(slices.Concat(richtext.Doc{s.row()}, whileRoom(doc, maxMessage-1500, "rfcgate audit exports every ruling.")))
 }
 
 // ADR answers /rfc show for a decision.
 func ADR(adr register.ADR, origin string) Message {
 	title := richtext.Clip(strings.TrimSpace(origin+" "+adr.Number.String())+": "+adr.Title, 400)
 	about := strings.Join(slices.DeleteFunc([]string{adr.Status, adr.Date, adr.Path}, func(s string) bool { return s == "" }), " · ")
-	return message(titled(title, prose(richtext.Clip(about, 400))), markdown(adr.Body(), maxMessage-1500))
+	return compose(titled(title, prose(richtext.Clip(about, 400))), markdown(adr.Body(), maxMessage-1500))
 }
 
 // Usage is one line of the help.
@@ -117,7 +117,7 @@ func Help(opening string, usage []Usage, closing string) Message {
 		command := richtext.Run{Text: u.Command, Style: richtext.Style{Code: true}}
 		doc = append(doc, richtext.Of(richtext.Bullet, command, richtext.Text(" "+u.Does))...)
 	}
-	return message(slices.Concat(prose(opening).Start(500), doc, prose(closing).Start(2000)))
+	return compose(slices.Concat(prose(opening).Start(500), doc, prose(closing).Start(2000)))
 }
 
 // NoHome is a Home tab that says why it is empty.

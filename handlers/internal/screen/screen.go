@@ -12,6 +12,7 @@ import (
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 	"github.com/rfcgate/rfcgate/handlers/internal/worddiff"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 // Slack's caps, in characters.
@@ -34,11 +35,11 @@ type Message struct {
 }
 
 // Say is a message of plain words.
-func Say(words string) Message { return message(prose(words)) }
+func Say(words string) Message { return compose(prose(words)) }
 
 // Recorded says that an act was recorded, and in which channel its card is.
 func Recorded(channel string) Message {
-	return message(richtext.Of(richtext.Prose,
+	return compose(richtext.Of(richtext.Prose,
 		richtext.Text("Recorded. Its card in "), richtext.Run{Channel: channel}, richtext.Text(" will show it in a moment.")))
 }
 
@@ -48,7 +49,7 @@ func FieldError(words string) string { return richtext.Clip(strings.TrimSpace(wo
 // Refusal tells a person why their act changed nothing.
 func Refusal(refusal *gate.Refusal) Message {
 	said := prose(refusal.Reason).Start(2000)
-	return message(said, changes(refusal.Diff).Start(4000), markdown(refusal.Quote, 500).Quoted())
+	return compose(said, changes(refusal.Diff).Start(4000), markdown(refusal.Quote, 500).Quoted())
 }
 
 // Notice is a message other than a card. cardURL may be empty.
@@ -59,10 +60,10 @@ func Notice(notice gate.Notice, cardURL string) Message {
 	}
 	room := maxMessage - said.Weight()
 	diff := changes(notice.Diff).Start(min(room, 4000) * 2 / 3)
-	return message(said, diff, markdown(notice.Quote, room-diff.Weight()).Quoted())
+	return compose(said, diff, markdown(notice.Quote, room-diff.Weight()).Quoted())
 }
 
-func message(said richtext.Doc, more ...richtext.Doc) Message {
+func compose(said richtext.Doc, more ...richtext.Doc) Message {
 	return Message{Text: said.Mrkdwn(3000), Blocks: blocks(append([]richtext.Doc{said}, more...)...)}
 }
 
@@ -115,7 +116,7 @@ func markdown(source string, limit int) richtext.Doc {
 	return richtext.Markdown(source[:min(len(source), 16*limit)]).Start(limit)
 }
 
-func runs(line gate.Line) []richtext.Run {
+func runs(line message.Line) []richtext.Run {
 	all := make([]richtext.Run, len(line))
 	for i, span := range line {
 		all[i] = richtext.Link(span.Text, span.URL)
@@ -124,7 +125,7 @@ func runs(line gate.Line) []richtext.Run {
 	return all
 }
 
-func lines(all ...gate.Line) richtext.Doc {
+func lines(all ...message.Line) richtext.Doc {
 	var doc richtext.Doc
 	for _, line := range all {
 		if len(line) > 0 {
@@ -134,7 +135,7 @@ func lines(all ...gate.Line) richtext.Doc {
 	return doc
 }
 
-func changes(diff gate.Diff) richtext.Doc {
+func changes(diff message.Diff) richtext.Doc {
 	if diff.Before == diff.After {
 		return nil
 	}

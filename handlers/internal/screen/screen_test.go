@@ -15,6 +15,7 @@ import (
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack/blockkit"
 	"github.com/rfcgate/rfcgate/internal/testenv"
 	"github.com/rfcgate/rfcgate/register"
@@ -100,7 +101,7 @@ func TestUsersTextStaysTextWithinTheCaps(t *testing.T) {
 
 func TestTheCardOfALoneADR(t *testing.T) {
 	g := draw(screen.Subject{Card: gate.Card{Key: "k", Title: "Use one queue", ADRs: []register.ADRNumber{7},
-		Status: []gate.Line{{{Text: "Open."}}}, Asks: []gate.CardAsk{{Line: gate.Line{{Text: "It needs a ruling."}}, Quote: "One queue."}}}})
+		Status: []message.Line{{{Text: "Open."}}}, Confirms: []gate.CardConfirm{{Line: message.Line{{Text: "It needs a ruling."}}, Quote: "One queue."}}}})
 	check(t, g)
 	if card := string(encode(t, g.Messages["card open"])); !strings.Contains(card, "ADR-0007: Use one queue") || !strings.Contains(card, `"confirm"`) {
 		t.Error(card)
@@ -122,7 +123,7 @@ func TestEveryRealRFCRenders(t *testing.T) {
 		}
 		for _, rfc := range contents.RFCs {
 			count++
-			g := draw(screen.Subject{Card: gate.Card{Number: rfc.Number, Title: rfc.Title, Text: rfc.Text, Acts: acts, Status: []gate.Line{{{Text: "Open."}}}}})
+			g := draw(screen.Subject{Card: gate.Card{Number: rfc.Number, Title: rfc.Title, Text: rfc.Text, Acts: acts, Status: []message.Line{{{Text: "Open."}}}}})
 			check(t, g)
 			if card := g.Messages["card open"]; blockkit.TextSize(blocksOf(t, card)) > 3000 || strings.Contains(string(encode(t, card)), "**") {
 				t.Errorf("%s of %s is long, or shows Markdown: %s", rfc.Number, file, encode(t, card))
@@ -251,7 +252,7 @@ func TestAgainstSlacksOwnTypes(t *testing.T) {
 	for _, n := range []int{2, 12} { // options are boxes, or a menu
 		s := subject(t, rich, n)
 		s.Notify, s.Authors = "S0ARCHITECT", []gate.Person{{ID: "U1"}}
-		s.Status = []gate.Line{{{Text: "author", User: "U1"}}}
+		s.Status = []message.Line{{{Text: "author", User: "U1"}}}
 		g := draw(s)
 		for name, m := range g.Messages {
 			declare(name, "KnownBlock[]", encode(t, m.Blocks))

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 )
 
 // longestReason is GitHub's cap on a status's description.
@@ -15,7 +18,7 @@ const longestReason = 140
 // finding is the check on one pull request, with what its comment should say.
 type finding struct {
 	Status
-	lines []Line
+	lines []message.Line
 	// marks are those of the changes that are ruled on.
 	marks []string
 }
@@ -46,7 +49,7 @@ func (p *pass) planChecks() {
 	for _, pull := range p.revoked {
 		// Left green, it could be opened again and merged before the next pass.
 		if _, judged := byHead[pull.Head]; !judged && pull.Head != "" {
-			byHead[pull.Head], shown[pull.Head] = Status{Verdict: Failure, Reason: "Its ruling is cancelled: it " + pull.fate() + "."}, Status{Verdict: Success}
+			byHead[pull.Head], shown[pull.Head] = Status{Verdict: Failure, Reason: "Its ruling is cancelled: it " + pull.whyClosed() + "."}, Status{Verdict: Success}
 			p.setStatus(pull.Head, Status{}, byHead[pull.Head])
 		}
 	}
@@ -56,14 +59,14 @@ func (p *pass) planChecks() {
 			p.setStatus(pull.Head, pull.Status, byHead[pull.Head])
 		}
 	}
-	for _, trial := range p.Snapshot.Queue {
-		shown[trial.Head] = trial.Status
-		p.setStatus(trial.Head, trial.Status, p.checkTrial(trial, findings).Status)
+	for _, commit := range p.Snapshot.Queue {
+		shown[commit.Head] = commit.Status
+		p.setStatus(commit.Head, commit.Status, p.checkQueueCommit(commit, findings).Status)
 	}
 	slices.SortStableFunc(p.plan.Checks, func(a, b Check) int { return a.urgency(shown[a.Head]) - b.urgency(shown[b.Head]) })
 	for _, pull := range open {
 		lines := slices.Concat(findings[pull.Number].lines, clashes[pull.Number])
-		if findingsPrint(lines) != p.Memory.Comments[pull.Number] {
+		if findingsFingerprint(lines) != p.Memory.Comments[pull.Number] {
 			p.plan.Checks = append(p.plan.Checks, Check{Pull: pull.Number, Findings: lines})
 		}
 	}
@@ -99,7 +102,7 @@ func (c Check) urgency(shown Status) int {
 }
 
 func (p *pass) setStatus(head SHA, shown, status Status) {
-	status.Reason = excerpt(strings.Map(func(r rune) rune {
+	status.Reason = message.Excerpt(strings.Map(func(r rune) rune {
 		if r > 0xFFFF {
 			return utf8.RuneError
 		}
@@ -111,30 +114,30 @@ func (p *pass) setStatus(head SHA, shown, status Status) {
 }
 
 func (p *pass) check(pull Pull) finding {
-	if r, branch, own := p.owner(pull.Number); own {
+	if r, branch, own := p.ownPull(pull.Number); own {
 		return p.checkOwn(*r, branch, pull)
 	}
 	if pull.Change == nil {
 		return verdict(Success, "It does not touch the register or the ledger.", "")
 	}
-	review := p.Reviews.of(pull.Change)
+	reviewed := p.Reviews.of(pull.Change)
 	f := verdict(Success, "Nothing in it needs a ruling.", "")
 	var reasons []string
-	for _, fault := range p.faults(review) {
-		f.Verdict, reasons, f.lines = Failure, append(reasons, fault), append(f.lines, say(fault))
+	for _, fault := range p.faults(reviewed) {
+		f.Verdict, reasons, f.lines = Failure, append(reasons, fault), append(f.lines, message.Say(fault))
 	}
-	for _, n := range review.needs {
-		one := p.checkNeed(pull, n)
+	for _, n := range reviewed.Groups {
+		one := p.checkGroup(pull, n)
 		f.URL = cmp.Or(f.URL, one.URL)
 		if one.Verdict == Success {
-			if f.marks = append(f.marks, n.marks...); f.Verdict == Success {
+			if f.marks = append(f.marks, n.Marks...); f.Verdict == Success {
 				f.Status = one.Status
 			}
 			continue
 		}
-		line := say(one.Reason)
+		line := message.Say(one.Reason)
 		if one.URL != "" {
-			line = line.say(" ").link("Open the card.", one.URL)
+			line = line.Say(" ").Link("Open the card.", one.URL)
 		}
 		if len(reasons) == 0 {
 			f.URL = one.URL
@@ -157,16 +160,16 @@ func (p *pass) check(pull Pull) finding {
 	return f
 }
 
-func (p *pass) checkNeed(pull Pull, n need) finding {
-	summary := n.summary()
+func (p *pass) checkGroup(pull Pull, n review.Group) finding {
+	summary := n.Summary()
 	for _, r := range p.records {
-		ask, found := r.ask(pull.Number, n.seal())
+		pending, found := r.findPending(pull.Number, n.Digest())
 		switch {
-		case !found || ask.Lead != r.Key:
-		case ask.ruled():
-			return verdict(Success, "Confirmed by "+names(ask.Confirmed)+": it "+summary+".", r.Link)
-		case len(ask.Confirmed) > 0:
-			return verdict(Pending, "Confirmed by "+names(ask.Confirmed)+"; it waits for "+ask.Waits+".", r.Link)
+		case !found || pending.Owner != r.Key:
+		case pending.ruled():
+			return verdict(Success, "Confirmed by "+names(pending.Confirmed)+": it "+summary+".", r.Link)
+		case len(pending.Confirmed) > 0:
+			return verdict(Pending, "Confirmed by "+names(pending.Confirmed)+"; it waits for "+pending.Waits+".", r.Link)
 		default:
 			return verdict(Failure, "It "+summary+": an approver must press Confirm in Slack.", r.Link)
 		}
@@ -176,7 +179,7 @@ func (p *pass) checkNeed(pull Pull, n need) finding {
 		return verdict(Failure, "It "+summary+", which a fork cannot ask for. A maintainer can move it to a branch here.", "")
 	case pull.Draft:
 		return verdict(Failure, "It "+summary+". Mark it ready for review to ask for the ruling.", "")
-	case p.sighted:
+	case p.baseRead:
 		return verdict(Failure, "It "+summary+", which can be ruled on once it is up to date with the base.", "")
 	}
 	return verdict(Failure, "It "+summary+", which cannot be ruled on until the base's files are mended.", "")
@@ -189,36 +192,36 @@ func (p *pass) checkOwn(r Record, b Branch, pull Pull) finding {
 	switch {
 	case at < 0:
 		return verdict(Failure, "It was changed by hand while the base's files cannot be read.", r.Link)
-	case len(b.Spent) > 0 && slices.Equal(b.Spent, b.Pushes[at].acts()):
+	case len(b.Landed) > 0 && slices.Equal(b.Landed, b.Pushes[at].acts()):
 		return finding{}
 	case b.Name != r.Branch.Name:
-		return verdict(Failure, "Do not merge: "+p.whyRetired(r, b.Pushes[at]), r.Link)
+		return verdict(Failure, "Do not merge: "+p.whyAbandoned(r, b.Pushes[at]), r.Link)
 	}
 	push, due := b.Pushes[at], p.due(r)
-	wanted := r.wanted(due)
+	wanted := r.wantedPush(due)
 	switch {
 	case push.sharedWith(wanted) < len(push.Edits):
 		return verdict(Failure, "Do not merge: a ruling in it has lapsed or been taken back. The bot is rebuilding it.", r.Link)
 	case push.Number != wanted.Number || push.ADR != 0 && push.ADR != wanted.ADR:
 		return verdict(Failure, "Do not merge: its number was taken. The bot is rebuilding it.", r.Link)
-	case !p.sighted:
+	case !p.baseRead:
 		return verdict(Pending, "It waits until the base's files are mended.", r.Link)
 	}
-	if flaw := p.unsound(push, pull); flaw != "" {
+	if flaw := p.whyRebuild(push, pull); flaw != "" {
 		return verdict(Failure, "Do not merge: "+flaw+". The bot is rebuilding it.", r.Link)
 	}
-	f := verdict(Success, sentence(deed(joint(due[len(push.Edits)-1]), r.name())), r.Link)
+	f := verdict(Success, message.Sentence(actClause(combine(due[len(push.Edits)-1]), r.name())), r.Link)
 	if len(p.Snapshot.Queue) > 0 && pull.Change != nil {
-		for _, n := range p.Reviews.of(pull.Change).needs {
-			f.marks = append(f.marks, n.marks...)
+		for _, n := range p.Reviews.of(pull.Change).Groups {
+			f.marks = append(f.marks, n.Marks...)
 		}
 	}
 	return f
 }
 
-// whyRetired says why the bot gave up a pull request.
-func (p *pass) whyRetired(r Record, push Push) string {
-	standing := len(r.pushed(push)) == len(push.acts())
+// whyAbandoned says why the bot gave up a pull request.
+func (p *pass) whyAbandoned(r Record, push Push) string {
+	standing := len(r.actsIn(push)) == len(push.acts())
 	switch {
 	case standing && len(p.due(r)) > 0:
 		return "a new pull request takes its place."
@@ -230,27 +233,41 @@ func (p *pass) whyRetired(r Record, push Push) string {
 	return "the ruling in it has lapsed or been taken back."
 }
 
-// checkTrial passes a merge queue's commit if all that it needs was ruled on in
+// checkQueueCommit passes a merge queue's commit if all that it needs was ruled on in
 // the pull requests that are queued.
-func (p *pass) checkTrial(trial Trial, findings map[PullNumber]finding) finding {
-	if trial.Change == nil {
+func (p *pass) checkQueueCommit(commit QueueCommit, findings map[PullNumber]finding) finding {
+	if commit.Change == nil {
 		return verdict(Success, "It does not touch the register or the ledger.", "")
 	}
-	review := p.Reviews.of(trial.Change)
-	if faults := p.faults(review); len(faults) > 0 {
+	reviewed := p.Reviews.of(commit.Change)
+	if faults := p.faults(reviewed); len(faults) > 0 {
 		return verdict(Failure, faults[0], "")
 	}
 	var ruled []string
 	for _, queued := range p.Snapshot.Queue {
 		ruled = append(ruled, findings[queued.Pull].marks...)
 	}
-	for _, n := range review.needs {
-		if slices.ContainsFunc(n.marks, func(mark string) bool { return !slices.Contains(ruled, mark) }) {
-			return verdict(Failure, "With those ahead of it in the queue, it "+n.summary()+" without a ruling.", "")
+	for _, n := range reviewed.Groups {
+		if slices.ContainsFunc(n.Marks, func(mark string) bool { return !slices.Contains(ruled, mark) }) {
+			return verdict(Failure, "With those ahead of it in the queue, it "+n.Summary()+" without a ruling.", "")
 		}
 	}
-	if own := findings[trial.Pull]; own.Verdict == Failure {
+	if own := findings[commit.Pull]; own.Verdict == Failure {
 		return own
 	}
 	return verdict(Success, "Every change in it that needs a ruling has one.", "")
+}
+
+// faults returns all that fails a reviewed change whatever is ruled. The numbers
+// that it offers depend on the other pull requests, so no review holds them.
+func (p *pass) faults(r *review.Review) []string {
+	if len(r.Lost) == 0 {
+		return r.Faults
+	}
+	var faults []string
+	free := p.freeNumbers()
+	for _, c := range r.Lost {
+		faults = append(faults, c.String()+" is taken on the base. Run rfcgate renumber "+c.String()+" "+free.take(c)+", then merge the base in.")
+	}
+	return append(faults, r.Faults...)
 }

@@ -5,22 +5,23 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 // describe says what a pull request with these acts does, why, and on whose word.
 func (p *pass) describe(r Record, due [][]Event) Description {
 	entry := r.standing(p.Policy).entry
-	last := joint(due[len(due)-1])
+	last := combine(due[len(due)-1])
 	d := Description{Act: last.Kind, Number: r.Number, Title: entry.Title, CardURL: r.Link, Why: why(last)}
 	d.Summary = headline(r, last) + ": " + entry.Title
 	if due[0][0].Kind == Raise && last.Kind == Revise {
 		d.Act, d.Summary = Raise, headline(r, due[0][0])+": "+entry.Title
 	}
 	for _, acts := range due {
-		d.What = append(d.What, say(effect(r, joint(acts))))
+		d.What = append(d.What, message.Say(effect(r, combine(acts))))
 		for _, act := range acts {
-			d.Who = append(d.Who, say(deed(act, r.name())+" in Slack on "+p.Policy.day(act.At)+"."))
+			d.Who = append(d.Who, message.Say(actClause(act, r.name())+" in Slack on "+p.Policy.day(act.At)+"."))
 			d.Trailers = append(d.Trailers, trailer(r, act))
 		}
 	}
@@ -31,7 +32,7 @@ func headline(r Record, act Event) string {
 	if act.Kind == Approve {
 		return "Promote " + r.name() + " to " + r.ADR.String()
 	}
-	return capital(string(act.Kind)) + " " + r.name()
+	return message.Capital(string(act.Kind)) + " " + r.name()
 }
 
 // effect says what an act does to the files.
@@ -45,7 +46,7 @@ func effect(r Record, act Event) string {
 		adrs []register.ADRNumber
 	}{{"supersedes", act.Args.Supersedes}, {"amends", act.Args.Amends}} {
 		if len(link.adrs) > 0 {
-			text += ", which " + link.verb + " " + ids(link.adrs)
+			text += ", which " + link.verb + " " + message.IDs(link.adrs)
 		}
 	}
 	return text + "."
@@ -54,7 +55,7 @@ func effect(r Record, act Event) string {
 func why(act Event) string {
 	switch {
 	case act.Kind == Approve:
-		return addParagraph(act.Args.Draft.Decision, act.Args.Text)
+		return message.AddParagraph(act.Args.Draft.Decision, act.Args.Text)
 	case slices.Contains([]Kind{Raise, Revise}, act.Kind):
 		return act.Args.Wording.Proposal
 	}

@@ -3,6 +3,8 @@ package gate
 import (
 	"slices"
 
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -23,25 +25,25 @@ func (r Record) Card(p Policy, m Memory) Card {
 		card.Ref.After, card.Ref.Rulings = rulings[len(rulings)-1].Seq, len(rulings)
 	}
 	if r.Home == homeLedger {
-		card.Title, card.ADRs = r.Lone.Title, []register.ADRNumber{r.Lone.ADR}
+		card.Title, card.ADRs = r.LoneADR.Title, []register.ADRNumber{r.LoneADR.ADR}
 	}
 	if v.known {
 		card.Ref.Seen = v.entry.Digest()
 	}
 	card.State = v.state()
 	card.Status, card.Acts, card.Turn = v.status(card.State), v.offers(card.State), v.turn(card.State)
-	card.Asks = v.cardAsks(card.Ref.After)
+	card.Confirms = v.confirms(card.Ref.After)
 	card.URL, card.EditURL = v.urls(m)
 	if v.undecided() {
 		card.Related = r.Related
 		card.OneClick, card.Choice = v.choice()
 	}
-	if r.Fresh && card.Live() {
+	if r.SeenArriving && card.Live() {
 		card.Notify = p.Notify
 	}
 	if v.undecided() && v.entry.State == register.Open && !v.decided(p) && r.Held.Paragraph != "" {
 		if held, err := register.ParseRFC(r.Held.Text); err == nil && held.Digest() != v.entry.Digest() {
-			card.SinceHold = diffOf(held, v.entry)
+			card.SinceHold = review.Diff(held, v.entry)
 		}
 	}
 	return card
@@ -60,13 +62,13 @@ func (v view) undecided() bool {
 }
 
 // confirmedPull returns the pull request whose change is ruled on, and unmerged.
-func (v view) confirmedPull() (Ask, bool) {
-	for _, ask := range v.record.Asks {
-		if ask.Pull != 0 && ask.ruled() {
-			return ask, true
+func (v view) confirmedPull() (PendingConfirm, bool) {
+	for _, pending := range v.record.Pending {
+		if pending.Pull != 0 && pending.ruled() {
+			return pending, true
 		}
 	}
-	return Ask{}, false
+	return PendingConfirm{}, false
 }
 
 // editingRulings are the unlanded rulings that leave the state alone.
@@ -84,7 +86,7 @@ func (v view) state() CardState {
 		return CardWaiting
 	case r.Home == homeLedger && r.Ruled == register.Promoted:
 		return CardPromoted
-	case r.Home == homeLedger && len(r.Asks) == 0:
+	case r.Home == homeLedger && len(r.Pending) == 0:
 		return CardDropped
 	case r.Home != homeBase:
 		return CardOpen
@@ -106,8 +108,8 @@ func (v view) state() CardState {
 // offers lists the acts that fit. Undo leads where a ruling awaits its merge.
 func (v view) offers(state CardState) []Kind {
 	var acts []Kind
-	ask, confirmed := v.confirmedPull()
-	closed := v.decided(v.policy) || confirmed && ask.To != ""
+	pending, confirmed := v.confirmedPull()
+	closed := v.decided(v.policy) || confirmed && pending.To != ""
 	for _, kind := range offered {
 		switch {
 		case !v.known || state == CardDropped:
@@ -142,19 +144,19 @@ func (v view) choice() (oneClick bool, _ Args) {
 	return ok, Args{Options: []string{letter}}
 }
 
-func (v view) cardAsks(after int64) []CardAsk {
-	var asks []CardAsk
-	for _, ask := range v.record.Asks {
-		if len(ask.Confirmed) >= ask.quorum(v.policy) {
+func (v view) confirms(after int64) []CardConfirm {
+	var confirms []CardConfirm
+	for _, pending := range v.record.Pending {
+		if len(pending.Confirmed) >= pending.quorum(v.policy) {
 			continue
 		}
-		ref := Ref{Key: ask.Lead, Seen: ask.Seal, Where: ask.Pull, After: ask.After}
-		if ask.Lead == v.record.Key {
+		ref := Ref{Key: pending.Owner, Seen: pending.ChangeDigest, Where: pending.Pull, After: pending.After}
+		if pending.Owner == v.record.Key {
 			ref.After = after
 		}
-		asks = append(asks, CardAsk{Ref: ref, Line: askLine(v.repo, ask), Quote: ask.Quote, Diff: ask.Diff})
+		confirms = append(confirms, CardConfirm{Ref: ref, Line: pendingLine(v.repo, pending), Quote: pending.Quote, Diff: pending.Diff})
 	}
-	return asks
+	return confirms
 }
 
 // turn lists those whom the RFC waits for: its authors while an objection is
@@ -162,9 +164,9 @@ func (v view) cardAsks(after int64) []CardAsk {
 func (v view) turn(state CardState) []UserID {
 	var ruled []Person
 	wanted := v.known && (state == CardOpen || v.contested())
-	for _, ask := range v.record.Asks {
-		if ask.Pull != 0 && len(ask.Confirmed) < ask.quorum(v.policy) {
-			wanted, ruled = true, including(ruled, ask.Confirmed...)
+	for _, pending := range v.record.Pending {
+		if pending.Pull != 0 && len(pending.Confirmed) < pending.quorum(v.policy) {
+			wanted, ruled = true, addPeople(ruled, pending.Confirmed...)
 		}
 	}
 	if !wanted {
@@ -173,9 +175,9 @@ func (v view) turn(state CardState) []UserID {
 	if len(v.objections) > 0 {
 		return userIDs(v.answerers())
 	}
-	ruled = including(ruled, makers(v.decision)...)
+	ruled = addPeople(ruled, actors(v.decision)...)
 	if !v.policy.SelfApproval {
-		ruled = including(ruled, v.authors...)
+		ruled = addPeople(ruled, v.authors...)
 	}
 	return slices.DeleteFunc(slices.Clone(v.policy.Approvers), func(id UserID) bool {
 		return slices.Contains(userIDs(ruled), id)
@@ -193,7 +195,7 @@ func (v view) contested() bool {
 func (v view) answerers() []Person {
 	newest := v.objections[len(v.objections)-1]
 	if v.changed.After(newest.At) {
-		return makers(v.objections)
+		return actors(v.objections)
 	}
 	return slices.DeleteFunc(slices.Clone(v.authors), newest.By.is)
 }
@@ -229,19 +231,19 @@ func (v view) urls(m Memory) (show, edit string) {
 	return "", ""
 }
 
-// askLine says what a change made by hand does, and what it wants.
-func askLine(repo Repo, ask Ask) Line {
-	var line Line
+// pendingLine says what a change made by hand does, and what it wants.
+func pendingLine(repo Repo, pending PendingConfirm) message.Line {
+	var line message.Line
 	switch {
-	case ask.Holds:
-		line = say("This hold was written by hand, and is unconfirmed.")
-	case ask.Pull == 0:
-		line = say("Recorded by hand: a change on " + repo.Base + " " + ask.Summary + ".")
+	case pending.Holds:
+		line = message.Say("This hold was written by hand, and is unconfirmed.")
+	case pending.Pull == 0:
+		line = message.Say("Recorded by hand: a change on " + repo.Base + " " + pending.Summary + ".")
 	default:
-		line = repo.pullFirst(ask.Pull).say(" " + ask.Summary + ", and needs a ruling.")
+		line = repo.pullFirst(pending.Pull).Say(" " + pending.Summary + ", and needs a ruling.")
 	}
-	if len(ask.Confirmed) > 0 {
-		line = line.say(" " + names(ask.Confirmed) + " confirmed; it waits for " + ask.Waits + ".")
+	if len(pending.Confirmed) > 0 {
+		line = line.Say(" " + names(pending.Confirmed) + " confirmed; it waits for " + pending.Waits + ".")
 	}
 	return line
 }

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 // claimant is an open pull request's claim on a number.
 type claimant struct {
-	claim
+	review.Claim
 	pull      PullNumber
 	fork, own bool
 	// decides lists the RFCs that its pull request promotes to the number.
@@ -19,18 +21,18 @@ type claimant struct {
 // clashesWith leaves out one entry in stacked pull requests, which has one title,
 // and rival promotions of one RFC, of which only one can merge.
 func (c claimant) clashesWith(other claimant) bool {
-	return other.pull != c.pull && !other.fork && other.rfc == c.rfc && other.adr == c.adr && other.title != c.title &&
+	return other.pull != c.pull && !other.fork && other.RFC == c.RFC && other.ADR == c.ADR && other.Title != c.Title &&
 		!slices.ContainsFunc(c.decides, func(n register.RFCNumber) bool { return slices.Contains(other.decides, n) })
 }
 
 // clashes tells each pull request of the others that take one of its numbers.
 // A fork hears of a clash, but causes no comment elsewhere.
-func (p *pass) clashes() map[PullNumber][]Line {
+func (p *pass) clashes() map[PullNumber][]message.Line {
 	claimants := p.claimants()
 	if len(claimants) == 0 {
 		return nil
 	}
-	lines, unclaimed, offers := map[PullNumber][]Line{}, p.freeNumbers(), map[PullNumber]*pools{}
+	lines, unclaimed, offers := map[PullNumber][]message.Line{}, p.freeNumbers(), map[PullNumber]*pools{}
 	for _, c := range claimants {
 		i := slices.IndexFunc(claimants, c.clashesWith)
 		if i < 0 {
@@ -39,52 +41,39 @@ func (p *pass) clashes() map[PullNumber][]Line {
 		if offers[c.pull] == nil {
 			offers[c.pull] = new(unclaimed)
 		}
-		number, free := c.String(), offers[c.pull].take(c.claim)
+		number, free := c.String(), offers[c.pull].take(c.Claim)
 		advice := fmt.Sprintf(" The next free number is %s: whichever merges second must run rfcgate renumber %s %s.", free, number, free)
 		if c.own {
 			advice = fmt.Sprintf(" The next free number is %s; the bot renumbers this one if the other merges first.", free)
 		}
-		lines[c.pull] = append(lines[c.pull], say(number+" is also claimed by ").then(p.Memory.Repo.pull(claimants[i].pull)).say("."+advice))
+		lines[c.pull] = append(lines[c.pull], message.Say(number+" is also claimed by ").Then(p.Memory.Repo.pull(claimants[i].pull)).Say("."+advice))
 	}
 	return lines
 }
 
 func (p *pass) claimants() []claimant {
 	var all []claimant
-	for _, pull := range p.foreign() {
-		review := p.Reviews.of(pull.Change)
-		for _, c := range review.claims {
-			all = append(all, claimant{claim: c, pull: pull.Number, fork: pull.Fork, decides: review.promotedTo(c.adr)})
+	for _, pull := range p.peoplesPulls() {
+		reviewed := p.Reviews.of(pull.Change)
+		for _, c := range reviewed.Claims {
+			all = append(all, claimant{Claim: c, pull: pull.Number, fork: pull.Fork, decides: reviewed.PromotedTo(c.ADR)})
 		}
 	}
 	if len(all) == 0 {
 		return nil
 	}
-	for _, r := range p.busy() {
+	for _, r := range p.withActs() {
 		if r.Branch.Pull == 0 {
 			continue
 		}
 		s := r.standing(p.Policy)
 		if r.Home == homeRaised {
-			all = append(all, claimant{claim: claim{rfc: r.Number, title: s.entry.Title}, pull: r.Branch.Pull, own: true})
+			all = append(all, claimant{Claim: review.Claim{RFC: r.Number, Title: s.entry.Title}, pull: r.Branch.Pull, own: true})
 		}
 		if r.ADR != 0 && s.promoting() {
-			all = append(all, claimant{claim: claim{adr: r.ADR, title: s.decision[0].Args.Draft.Title}, pull: r.Branch.Pull, own: true,
+			all = append(all, claimant{Claim: review.Claim{ADR: r.ADR, Title: s.decision[0].Args.Draft.Title}, pull: r.Branch.Pull, own: true,
 				decides: []register.RFCNumber{r.Number}})
 		}
 	}
 	return all
-}
-
-// promotedTo lists the base's RFCs that the change promotes to an ADR.
-func (r *review) promotedTo(adr register.ADRNumber) []register.RFCNumber {
-	var numbers []register.RFCNumber
-	for _, n := range r.needs {
-		for _, part := range n.rfcs {
-			if part.base >= 0 && slices.Contains(part.after.ADRs, adr) {
-				numbers = append(numbers, part.before.Number)
-			}
-		}
-	}
-	return numbers
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -22,22 +24,22 @@ func (p *pass) trackBase() {
 	for i, entry := range entries {
 		r := p.onBase[i]
 		if r == nil {
-			r = p.arrival(entry)
+			r = p.recordForNewEntry(entry)
 			p.onBase[i] = r
 		}
 		if r.Text != entry.Text || r.Home != homeBase {
-			p.changed(r, entry)
+			p.updateFromBase(r, entry)
 		}
 		p.noteState(r, entry)
 	}
 	for _, r := range gone {
-		r.Home, r.Moved, r.Note = homeDropped, p.Now, say("Its entry was removed from the register.")
-		if r.Carded {
-			p.tell(r, Notice{Lines: []Line{say(r.name() + " is no longer in the register on " + p.Memory.Repo.Base + ".")}})
+		r.Home, r.Moved, r.Note = homeDropped, p.Now, message.Say("Its entry was removed from the register.")
+		if r.HasCard {
+			p.reply(r, Notice{Lines: []message.Line{message.Say(r.name() + " is no longer in the register on " + p.Memory.Repo.Base + ".")}})
 		}
 	}
-	if !p.Memory.Met {
-		p.meet()
+	if !p.Memory.BaseSeen {
+		p.greet()
 	}
 }
 
@@ -77,14 +79,14 @@ func (p *pass) matchBase() (gone []*Record) {
 	return gone
 }
 
-// arrival returns the record for an entry that is new on the base: the one that
+// recordForNewEntry returns the record for an entry that is new on the base: the one that
 // it had in a pull request or before it was dropped, or else a new one.
-func (p *pass) arrival(entry register.RFC) *Record {
-	if !p.Memory.Met {
+func (p *pass) recordForNewEntry(entry register.RFC) *Record {
+	if !p.Memory.BaseSeen {
 		return p.add(rfcKey(entry), Record{Home: homeBase, Number: entry.Number, Text: entry.Text,
 			Ruled: entry.State, Changed: p.Now, Moved: p.Now})
 	}
-	if r := p.awaited(entry); r != nil {
+	if r := p.findOffBase(entry); r != nil {
 		if r.Home == homeRaised {
 			// Where the two differ, the card thread is shown how.
 			if r.Text = r.standing(p.Policy).entry.Text; (register.RFC{Text: r.Text}).Digest() == entry.Digest() {
@@ -99,34 +101,34 @@ func (p *pass) arrival(entry register.RFC) *Record {
 		}
 		return r
 	}
-	r := p.add(rfcKey(entry), p.newcomer(entry, p.Snapshot.Authors...))
+	r := p.add(rfcKey(entry), p.newRecord(entry, p.Snapshot.Authors...))
 	r.Home = homeBase
 	if _, existed := p.Base.Content[p.Base.Register]; !existed && entry.State != register.Open {
 		// A register that arrives whole brings its history with it.
-		r.Ruled, r.Carded, r.Fresh = entry.State, false, false
+		r.Ruled, r.HasCard, r.SeenArriving = entry.State, false, false
 	}
 	return r
 }
 
 func rfcKey(entry register.RFC) string { return strings.ToLower(entry.Number.String()) }
 
-// newcomer is the record of an RFC that someone wrote in git.
-func (p *pass) newcomer(entry register.RFC, logins ...string) Record {
-	r := Record{Number: entry.Number, Text: entry.Text, Ruled: register.Open, Carded: true, Fresh: true,
+// newRecord is the record of an RFC that someone wrote in git.
+func (p *pass) newRecord(entry register.RFC, logins ...string) Record {
+	r := Record{Number: entry.Number, Text: entry.Text, Ruled: register.Open, HasCard: true, SeenArriving: true,
 		Changed: p.Now, Moved: p.Now, Related: p.related(entry)}
-	p.credit(&r, logins...)
+	p.addAuthors(&r, logins...)
 	return r
 }
 
-func (p *pass) credit(r *Record, logins ...string) {
+func (p *pass) addAuthors(r *Record, logins ...string) {
 	for _, login := range logins {
-		r.Authors = including(r.Authors, p.Policy.author(login))
+		r.Authors = addPeople(r.Authors, p.Policy.author(login))
 	}
 }
 
-// awaited finds the record of an entry that was last seen off the base. The
+// findOffBase finds the record of an entry that was last seen off the base. The
 // number alone proves nothing, as two branches can take one.
-func (p *pass) awaited(entry register.RFC) *Record {
+func (p *pass) findOffBase(entry register.RFC) *Record {
 	var best *Record
 	strongest := 0
 	for _, r := range p.records {
@@ -155,21 +157,21 @@ func (p *pass) awaited(entry register.RFC) *Record {
 	return best
 }
 
-// changed takes a new text of an entry on the base into its record.
-func (p *pass) changed(r *Record, entry register.RFC) {
+// updateFromBase takes a new text of an entry on the base into its record.
+func (p *pass) updateFromBase(r *Record, entry register.RFC) {
 	by := ""
 	if len(p.Snapshot.Authors) > 0 {
-		by = " by " + and(p.Snapshot.Authors)
+		by = " by " + message.And(p.Snapshot.Authors)
 	}
-	if p.rewrite(r, entry, say(entry.Number.String()+" was changed on "+p.Memory.Repo.Base+by+".")) {
-		p.credit(r, p.Snapshot.Authors...)
+	if p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed on "+p.Memory.Repo.Base+by+".")) {
+		p.addAuthors(r, p.Snapshot.Authors...)
 	}
 	r.Home, r.Where = homeBase, 0
 }
 
-// rewrite replaces a record's text, shows what changed under a line, and
+// replaceText replaces a record's text, shows what changed under a line, and
 // reports whether the proposal did.
-func (p *pass) rewrite(r *Record, entry register.RFC, line Line) (proposal bool) {
+func (p *pass) replaceText(r *Record, entry register.RFC, line message.Line) (proposal bool) {
 	before, err := register.ParseRFC(r.Text)
 	was := r.name()
 	r.Text, r.Number = entry.Text, entry.Number
@@ -177,19 +179,19 @@ func (p *pass) rewrite(r *Record, entry register.RFC, line Line) (proposal bool)
 		return false
 	}
 	if was != r.name() {
-		p.tell(r, Notice{Lines: []Line{say(was + " is now " + r.name() + ".")}})
+		p.reply(r, Notice{Lines: []message.Line{message.Say(was + " is now " + r.name() + ".")}})
 	}
 	if proposal = before.Digest() != entry.Digest(); proposal {
 		r.Previous, r.Changed, r.Moved, r.Related = before.Text, p.Now, p.Now, p.related(entry)
 	}
 	if before.State != entry.State {
 		r.Moved = p.Now
-		if p.was[r.Key].Note.String() == r.Note.String() {
+		if p.stored[r.Key].Note.String() == r.Note.String() {
 			r.Note = nil // it told of the state that has just ended
 		}
 	}
 	// A change of state is told by its ask, or by the ruling that landed.
-	if diff := diffSince(before.Text, entry); diff != (Diff{}) && (proposal || before.State == entry.State) {
+	if diff := review.DiffSince(before.Text, entry); diff != (message.Diff{}) && (proposal || before.State == entry.State) {
 		p.tellChange(r, line, diff, proposal)
 	}
 	return proposal
@@ -207,7 +209,7 @@ func (p *pass) noteState(r *Record, entry register.RFC) {
 	if entry.State != register.Parked || r.Parked.Until == "" {
 		r.Parked = Parked{}
 	}
-	switch hold := squeeze(entry.Hold()); {
+	switch hold := message.Squeeze(entry.Hold()); {
 	case entry.State == register.Parked && hold == r.Held.Paragraph && r.Held.By.Name != "":
 		// An approver's hold is still theirs when the RFC is reactivated.
 	case entry.State != register.Open || hold == "":
@@ -217,9 +219,9 @@ func (p *pass) noteState(r *Record, entry register.RFC) {
 	}
 }
 
-// meet gives cards to the newest open RFCs, and counts the rest.
-func (p *pass) meet() {
-	p.Memory.Met, p.Memory.Reminded = true, p.Now
+// greet gives cards to the newest open RFCs, and counts the rest.
+func (p *pass) greet() {
+	p.Memory.BaseSeen, p.Memory.Reminded = true, p.Now
 	var open []*Record
 	for i, entry := range p.base.RFCs {
 		if entry.State == register.Open {
@@ -228,36 +230,36 @@ func (p *pass) meet() {
 	}
 	slices.SortStableFunc(open, func(a, b *Record) int { return int(b.Number - a.Number) })
 	for _, r := range open[:min(firstCards, len(open))] {
-		r.Carded = true
+		r.HasCard = true
 	}
 	if rest := len(open) - firstCards; rest > 0 {
 		text := fmt.Sprintf("%s has %d open RFCs. The newest %d have cards; %d more %s none. Use /rfc list to see them, and /rfc show to rule on one.",
-			p.Memory.Repo.Name, len(open), firstCards, rest, plural(rest, "has", "have"))
-		p.post(Notice{ID: Greeting, Lines: []Line{say(text)}})
+			p.Memory.Repo.Name, len(open), firstCards, rest, message.Plural(rest, "has", "have"))
+		p.post(Notice{ID: Greeting, Lines: []message.Line{message.Say(text)}})
 	}
 }
 
 // related names earlier decisions on much the same question.
-func (p *pass) related(entry register.RFC) Line {
-	var line Line
+func (p *pass) related(entry register.RFC) message.Line {
+	var line message.Line
 	for i, hit := range p.base.Related(entry) {
 		id := hit.ADR.String()
 		if hit.ADR == 0 {
 			id = hit.RFC.String() + " (withdrawn)"
 		}
 		if i > 0 {
-			line = line.say("; ")
+			line = line.Say("; ")
 		} else {
-			line = say("Related: ")
+			line = message.Say("Related: ")
 		}
-		line = line.link(id, p.Memory.Repo.ViewURL+escapePath(hit.Path)+"?plain=1#L"+strconv.Itoa(hit.Line)).say(" " + hit.Title)
+		line = line.Link(id, p.Memory.Repo.ViewURL+escapePath(hit.Path)+"?plain=1#L"+strconv.Itoa(hit.Line)).Say(" " + hit.Title)
 	}
 	return line
 }
 
 // heldBy is a hold that an approver made or confirmed.
 func (p *pass) heldBy(entry register.RFC, by Person) Held {
-	held := Held{Paragraph: squeeze(entry.Hold()), Text: entry.Text, By: by}
+	held := Held{Paragraph: message.Squeeze(entry.Hold()), Text: entry.Text, By: by}
 	repo := p.Memory.Repo
 	named := regexp.MustCompile(`(?i)(?:(?:^|[\s(,;]|PR|` + regexp.QuoteMeta(repo.Name) + `)\\?#|` + regexp.QuoteMeta(repo.PullURL) + `)(\d{1,9})\b`)
 	for _, match := range named.FindAllStringSubmatch(held.Paragraph, 20) {

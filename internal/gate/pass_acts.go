@@ -3,13 +3,15 @@ package gate
 import (
 	"slices"
 
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
-// takeBack ends what was undone or resolved. It comes before anything lands, so
+// applyUndos ends what was undone or resolved. It comes before anything lands, so
 // that a merge which outran an undo is reported and not taken for the ruling.
-func (p *pass) takeBack() {
-	for _, r := range p.busy() {
+func (p *pass) applyUndos() {
+	for _, r := range p.withActs() {
 		for _, act := range r.Acts {
 			if act.Target == 0 {
 				continue
@@ -21,7 +23,7 @@ func (p *pass) takeBack() {
 				}
 				p.end(r, target, Cancelled, why, 0)
 				if act.Kind == Undo {
-					r.Note = reversal(act, target, say(target.By.Name))
+					r.Note = reversalLine(act, target, message.Say(target.By.Name))
 				}
 			}
 			p.end(r, act, Landed, "", 0)
@@ -29,33 +31,33 @@ func (p *pass) takeBack() {
 	}
 }
 
-// judge ends the acts that no longer fit the text, the state or the policy.
-func (p *pass) judge() {
-	for _, r := range p.busy() {
+// endStaleActs ends the acts that no longer fit the text, the state or the policy.
+func (p *pass) endStaleActs() {
+	for _, r := range p.withActs() {
 		if r.Home == homeDropped {
-			p.void(r, Cancelled, "the RFC is no longer in the register", r.Acts...)
+			p.reject(r, Cancelled, "the RFC is no longer in the register", r.Acts...)
 			continue
 		}
 		for _, act := range r.Acts {
 			if !p.stillEntitled(*r, act) {
-				p.void(r, Cancelled, act.By.Name+" is no longer an approver", act)
+				p.reject(r, Cancelled, act.By.Name+" is no longer an approver", act)
 			}
 		}
 		s := r.standing(p.Policy)
-		for _, v := range s.void {
+		for _, v := range s.stale {
 			// Rulings on an RFC in someone's pull request wait, even where that
 			// pull request decides it: it may yet change, or be refused.
 			if r.Home != homePull || v.outcome != Superseded || v.act.Kind.fits(s.entry.State) {
-				p.void(r, v.outcome, v.why, v.act)
+				p.reject(r, v.outcome, v.why, v.act)
 			}
 		}
 		for _, act := range slices.Concat(ofKind(s.decision, Approve), ofKind(s.edits, Hold)) {
-			if p.Policy.barred(act.By, s.authors) {
-				p.void(r, Cancelled, act.By.Name+" is an author, and self-approval is off", act)
+			if p.Policy.selfApproves(act.By, s.authors) {
+				p.reject(r, Cancelled, act.By.Name+" is an author, and self-approval is off", act)
 			}
 		}
 		if r.Home == homeBase && s.known && (s.entry.State == register.Promoted || s.entry.State == register.Withdrawn) {
-			p.void(r, Superseded, "the RFC is "+string(s.entry.State), s.objections...)
+			p.reject(r, Superseded, "the RFC is "+string(s.entry.State), s.objections...)
 		}
 	}
 }
@@ -64,8 +66,8 @@ func (p *pass) stillEntitled(r Record, act Event) bool {
 	return !act.Kind.ruling() || p.Policy.Unsure || p.Policy.approver(act.By) || act.Kind == Withdraw && r.raisedBy(act.By)
 }
 
-// void ends acts that will not land, and tells their makers why.
-func (p *pass) void(r *Record, outcome Kind, why string, acts ...Event) {
+// reject ends acts that will not land, and tells their makers why.
+func (p *pass) reject(r *Record, outcome Kind, why string, acts ...Event) {
 	for _, act := range acts {
 		// A ruling that stands in for a confirmation is told as what it was.
 		act, open := r.act(act.Seq)
@@ -73,31 +75,31 @@ func (p *pass) void(r *Record, outcome Kind, why string, acts ...Event) {
 			continue
 		}
 		r.Note = outcomeLine(p.Memory.Repo, act, p.end(r, act, outcome, why, 0))
-		line := Line{}.mention(act.By).say("'s " + rules[act.Kind].noun + " " + endWords[outcome] + ": " + sentence(why))
-		notice := Notice{Lines: []Line{line}}
+		line := mention(act.By).Say("'s " + rules[act.Kind].noun + " " + endWords[outcome] + ": " + message.Sentence(why))
+		notice := Notice{Lines: []message.Line{line}}
 		if outcome == Lapsed && act.Kind != Revise {
-			if p.join(r, line) {
+			if p.addToDiffNotice(r, line) {
 				continue
 			}
 			if act.Kind != Confirm {
-				notice.Diff = diffSince(act.Args.Shown, r.standing(p.Policy).entry)
+				notice.Diff = review.DiffSince(act.Args.Shown, r.standing(p.Policy).entry)
 			}
 		}
 		if r.Showable() {
-			p.tell(r, notice)
+			p.reply(r, notice)
 		} else {
 			notice.To = act.By.ID
 			p.post(notice)
 		}
 		if act.Kind == Revise {
-			p.handBack(r, act)
+			p.returnTypedText(r, act)
 		}
 	}
 }
 
-// handBack posts what was typed for a revision that will not land, ready to be
+// returnTypedText posts what was typed for a revision that will not land, ready to be
 // copied. Each field has a reply of its own, so that none is cut.
-func (p *pass) handBack(r *Record, act Event) {
+func (p *pass) returnTypedText(r *Record, act Event) {
 	shown, _ := register.ParseRFC(act.Args.Shown)
 	before, typed := shown.Wording(), act.Args.Wording
 	for _, field := range []struct{ name, before, typed string }{
@@ -106,15 +108,15 @@ func (p *pass) handBack(r *Record, act Event) {
 		{"options", before.Options, typed.Options},
 	} {
 		if field.typed != field.before && field.typed != "" {
-			p.tell(r, Notice{Lines: []Line{say("The " + field.name + ", as " + act.By.Name + " typed it:")}, Quote: fenced(field.typed)})
+			p.reply(r, Notice{Lines: []message.Line{message.Say("The " + field.name + ", as " + act.By.Name + " typed it:")}, Quote: message.Fenced(field.typed)})
 		}
 	}
 }
 
-// join adds a line to this pass's notice of a change to the RFC, if there is one.
-func (p *pass) join(r *Record, line Line) bool {
+// addToDiffNotice adds a line to this pass's notice of a change to the RFC, if there is one.
+func (p *pass) addToDiffNotice(r *Record, line message.Line) bool {
 	for i, notice := range slices.Backward(p.plan.Notices) {
-		if notice.Key == r.Key && notice.Diff != (Diff{}) {
+		if notice.Key == r.Key && notice.Diff != (message.Diff{}) {
 			p.plan.Notices[i].Lines = append(p.plan.Notices[i].Lines, line)
 			return true
 		}

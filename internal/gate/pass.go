@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -38,18 +41,18 @@ type Fault struct {
 func Next(w World) Plan {
 	p := newPass(w)
 	p.announce()
-	p.takeBack()
-	if p.Snapshot != nil && p.takeStock() {
+	p.applyUndos()
+	if p.Snapshot != nil && p.readBase() {
 		p.followBranches()
 		p.landConfirmations()
 		p.trackBase()
 		p.trackPulls()
-		p.placeAsks()
+		p.findPending()
 	}
-	p.judge()
-	p.tally()
-	p.number()
-	if p.sighted {
+	p.endStaleActs()
+	p.countConfirmations()
+	p.assignNumbers()
+	if p.baseRead {
 		p.planWrites()
 	}
 	if p.Snapshot != nil && p.Policy.Check {
@@ -65,20 +68,20 @@ type pass struct {
 	World
 	plan    Plan
 	records []*Record
-	// was holds the records as they came in.
-	was map[Key]Record
+	// stored holds the records as they came in.
+	stored map[Key]Record
 	// base is the contents of World.Base, which is the snapshot's if sighted is set.
-	base    *register.Register
-	sighted bool
-	// moved is set if the base's files differ from the last pass's.
-	moved bool
-	pulls map[PullNumber]Pull
+	base     *register.Register
+	baseRead bool
+	// baseChanged is set if the base's files differ from the last pass's.
+	baseChanged bool
+	pulls       map[PullNumber]Pull
 	// onBase holds the record of each of base.RFCs.
 	onBase []*Record
 	// raised holds, for each pull request, the records of the entries that it adds.
 	raised map[PullNumber]map[register.RFCNumber]*Record
-	// outrun holds the records whose threads were told of a merge without a ruling.
-	outrun []*Record
+	// toldUnruled holds the records whose threads were told of a merge without a ruling.
+	toldUnruled []*Record
 	// revoked are the closed pull requests whose rulings this pass cancelled.
 	revoked []Pull
 }
@@ -87,9 +90,9 @@ func newPass(w World) *pass {
 	if w.Reviews == nil {
 		w.Reviews = &Reviews{}
 	}
-	p := &pass{World: w, was: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{}}
+	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{}}
 	for _, r := range w.Records {
-		p.was[r.Key] = r
+		p.stored[r.Key] = r
 		working := r.clone()
 		p.records = append(p.records, &working)
 	}
@@ -98,52 +101,48 @@ func newPass(w World) *pass {
 			p.pulls[pull.Number] = pull
 		}
 	}
-	if err := w.Reviews.against(w.Base); err != nil {
+	if err := w.Reviews.setBase(w.Base); err != nil {
 		// A later release may refuse files that an earlier one stored.
 		p.Base = register.Files{}
-		_ = w.Reviews.against(p.Base)
+		_ = w.Reviews.setBase(p.Base)
 	}
 	p.base = w.Reviews.contents
 	return p
 }
 
-// takeStock accepts the snapshot's base, and reports whether it can be parsed.
-func (p *pass) takeStock() bool {
+// readBase accepts the snapshot's base, and reports whether it can be parsed.
+func (p *pass) readBase() bool {
 	s := p.Snapshot
 	p.Memory.Repo = s.Repo
 	if p.Memory.Head != s.Head {
-		p.Memory.Head, p.Memory.Moved = s.Head, p.Now
+		p.Memory.Head, p.Memory.HeadSince = s.Head, p.Now
 	}
-	if err := p.Reviews.against(s.Files); err != nil {
-		p.Fault = Fault{Cause: "The register on " + s.Repo.Base + " cannot be read: " + sentence(err.Error()),
+	if err := p.Reviews.setBase(s.Files); err != nil {
+		p.Fault = Fault{Cause: "The register on " + s.Repo.Base + " cannot be read: " + message.Sentence(err.Error()),
 			Fix: "Mend the file; rulings are kept, and wait until then."}
 		return false
 	}
-	if p.moved = !sameFiles(p.Base, s.Files); p.moved {
+	if p.baseChanged = !review.SameFiles(p.Base, s.Files); p.baseChanged {
 		p.plan.Files = &s.Files
 	}
 	p.Memory.Path = s.Files.Register
-	p.base, p.sighted = p.Reviews.contents, true
+	p.base, p.baseRead = p.Reviews.contents, true
 	return true
-}
-
-func sameFiles(a, b register.Files) bool {
-	return a.Register == b.Register && a.Ledger == b.Ledger && len(a.Changed(b)) == 0
 }
 
 func (p *pass) finish() Plan {
 	p.plan.Memory = p.Memory
 	for _, r := range p.records {
-		was, known := p.was[r.Key]
+		was, known := p.stored[r.Key]
 		was.Acts = r.Acts
 		// DeepEqual is quick, but tells an empty list from none.
-		if !known || !reflect.DeepEqual(was, *r) && Fingerprint(was) != Fingerprint(*r) {
+		if !known || !reflect.DeepEqual(was, *r) && fingerprint.JSON(was) != fingerprint.JSON(*r) {
 			p.plan.Records = append(p.plan.Records, *r)
 		}
 	}
 	p.Reviews.prune(p.Snapshot)
 	if !slices.ContainsFunc(p.records, func(r *Record) bool { return len(r.Acts) > 0 }) {
-		p.Reviews.rest()
+		p.Reviews.dropBase()
 	}
 	return p.plan
 }
@@ -165,8 +164,8 @@ func (p *pass) record(key Key) *Record {
 	return nil
 }
 
-// busy returns the records that have unsettled acts, longest waiting first.
-func (p *pass) busy() []*Record {
+// withActs returns the records that have unsettled acts, longest waiting first.
+func (p *pass) withActs() []*Record {
 	records := slices.DeleteFunc(slices.Clone(p.records), func(r *Record) bool { return len(r.Acts) == 0 })
 	slices.SortFunc(records, func(a, b *Record) int { return cmp.Compare(a.Acts[0].Seq, b.Acts[0].Seq) })
 	return records
@@ -181,9 +180,9 @@ func (p *pass) end(r *Record, act Event, outcome Kind, why string, pull PullNumb
 	return event
 }
 
-// tell queues a notice in a record's card thread, which gives the record a card.
-func (p *pass) tell(r *Record, notice Notice) {
-	r.Carded, notice.Key = true, r.Key
+// reply queues a notice in a record's card thread, which gives the record a card.
+func (p *pass) reply(r *Record, notice Notice) {
+	r.HasCard, notice.Key = true, r.Key
 	p.post(notice)
 }
 
@@ -203,8 +202,8 @@ func (p *pass) wake(at time.Time) {
 	}
 }
 
-// before reports whether a moment is still to come, and asks for a pass then.
-func (p *pass) before(at time.Time) bool {
+// waitUntil reports whether a moment is still to come, and asks for a pass then.
+func (p *pass) waitUntil(at time.Time) bool {
 	p.wake(at)
 	return p.Now.Before(at)
 }

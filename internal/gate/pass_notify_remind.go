@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -22,27 +23,27 @@ func (p *pass) remind() {
 		p.promptParked(r)
 	}
 	after := p.Policy.RemindAfter
-	if after == 0 || !p.sighted || p.before(p.Memory.Reminded.Add(after)) {
+	if after == 0 || !p.baseRead || p.waitUntil(p.Memory.Reminded.Add(after)) {
 		return
 	}
-	var lines []Line
+	var lines []message.Line
 	var turn []Person
 	longestFirst := func(a, b *Record) int { return cmp.Or(a.Moved.Compare(b.Moved), cmp.Compare(a.Number, b.Number)) }
 	for _, r := range slices.SortedFunc(slices.Values(p.records), longestFirst) {
 		line, people := p.reminder(*r)
 		if line != nil {
-			lines, turn = append(lines, line), including(turn, people...)
+			lines, turn = append(lines, line), addPeople(turn, people...)
 		}
 	}
 	if len(lines) == 0 {
 		return
 	}
-	head := say(fmt.Sprintf("%d %s waiting in %s.", len(lines), plural(len(lines), "RFC is", "RFCs are"), p.Memory.Repo.Name))
+	head := message.Say(fmt.Sprintf("%d %s waiting in %s.", len(lines), message.Plural(len(lines), "RFC is", "RFCs are"), p.Memory.Repo.Name))
 	if len(turn) > 0 {
-		head = head.say(" ").mention(turn...)
+		head = head.Say(" ").Then(mention(turn...))
 	}
 	if rest := len(lines) - remindersShown; rest > 0 {
-		lines = append(lines[:remindersShown], say(fmt.Sprintf("And %d more: see /rfc list.", rest)))
+		lines = append(lines[:remindersShown], message.Say(fmt.Sprintf("And %d more: see /rfc list.", rest)))
 	}
 	p.post(Notice{Lines: slices.Insert(lines, 0, head)})
 	p.Memory.Reminded = p.Now
@@ -51,13 +52,13 @@ func (p *pass) remind() {
 
 // reminder names an RFC that has waited too long for a ruling or a merge, and
 // those whose turn it is.
-func (p *pass) reminder(r Record) (Line, []Person) {
+func (p *pass) reminder(r Record) (message.Line, []Person) {
 	undecided := r.Ruled == register.Open && r.Held.Paragraph == "" && r.Home != homeDropped
-	if !r.Carded || !r.Showable() || !undecided && len(r.Acts)+len(r.Asks) == 0 || p.before(r.Moved.Add(p.Policy.RemindAfter)) {
+	if !r.HasCard || !r.Showable() || !undecided && len(r.Acts)+len(r.Pending) == 0 || p.waitUntil(r.Moved.Add(p.Policy.RemindAfter)) {
 		return nil, nil
 	}
 	card := r.Card(p.Policy, p.Memory)
-	line := Line{}.link(r.name(), r.Link).say(" " + excerpt(card.Title, 80) + ": ")
+	line := message.Link(r.name(), r.Link).Say(" " + message.Excerpt(card.Title, 80) + ": ")
 	var people []Person
 	for _, id := range card.Turn {
 		people = append(people, Person{ID: id, Name: string(id)})
@@ -65,15 +66,15 @@ func (p *pass) reminder(r Record) (Line, []Person) {
 	confirmed, waiting := view{record: r}.confirmedPull()
 	switch {
 	case r.Branch.Pull != 0:
-		line = line.then(p.Memory.Repo.pull(r.Branch.Pull)).say(" is not merged.")
-		people = including(people, makers(r.pushed(r.Branch.current()))...)
+		line = line.Then(p.Memory.Repo.pull(r.Branch.Pull)).Say(" is not merged.")
+		people = addPeople(people, actors(r.actsIn(r.Branch.current()))...)
 	case waiting:
-		line = line.then(p.Memory.Repo.pull(confirmed.Pull)).say(" is not merged.")
-		people = including(people, confirmed.Confirmed...)
+		line = line.Then(p.Memory.Repo.pull(confirmed.Pull)).Say(" is not merged.")
+		people = addPeople(people, confirmed.Confirmed...)
 	case len(card.Objections) > 0 && card.State == CardOpen:
-		line = line.say("an objection is open.")
+		line = line.Say("an objection is open.")
 	case len(card.Objections) == 0 && len(card.Turn) > 0:
-		line = line.say("it waits for a ruling.")
+		line = line.Say("it waits for a ruling.")
 	default:
 		return nil, nil
 	}
@@ -83,11 +84,11 @@ func (p *pass) reminder(r Record) (Line, []Person) {
 // promptParked asks again about an RFC on the day that its parking named.
 func (p *pass) promptParked(r *Record) {
 	day, err := time.ParseInLocation(time.DateOnly, r.Parked.Until, p.Policy.Zone)
-	if err != nil || p.before(time.Date(day.Year(), day.Month(), day.Day(), morning, 0, 0, 0, p.Policy.Zone)) {
+	if err != nil || p.waitUntil(time.Date(day.Year(), day.Month(), day.Day(), morning, 0, 0, 0, p.Policy.Zone)) {
 		return
 	}
-	line := Line{}.mention(r.Parked.By).say(", you parked " + r.name() + " until " + r.Parked.Until + ". Reactivate it, or withdraw it?")
-	p.tell(r, Notice{Lines: []Line{line}, Broadcast: true})
+	line := mention(r.Parked.By).Say(", you parked " + r.name() + " until " + r.Parked.Until + ". Reactivate it, or withdraw it?")
+	p.reply(r, Notice{Lines: []message.Line{line}, Broadcast: true})
 	r.Parked = Parked{}
 }
 
@@ -98,7 +99,7 @@ func (p *pass) promptHolds() {
 			continue
 		}
 		// One that landed in this pass names pull requests that the snapshot was not asked for.
-		watched := p.was[r.Key].Held.Pulls
+		watched := p.stored[r.Key].Held.Pulls
 		var merged []PullNumber
 		r.Held.Pulls = slices.DeleteFunc(r.Held.Pulls, func(n PullNumber) bool {
 			pull, found := p.pulls[n]
@@ -110,12 +111,12 @@ func (p *pass) promptHolds() {
 		if len(merged) == 0 {
 			continue
 		}
-		line := Line{}.mention(r.Held.By).say(fmt.Sprintf(", your hold on %s names %s, which %s merged.", r.name(), ids(merged), plural(len(merged), "has", "have")))
+		line := mention(r.Held.By).Say(fmt.Sprintf(", your hold on %s names %s, which %s merged.", r.name(), message.IDs(merged), message.Plural(len(merged), "has", "have")))
 		if len(r.Held.Pulls) > 0 {
-			line = line.say(" Not merged yet: " + ids(r.Held.Pulls) + ".")
+			line = line.Say(" Not merged yet: " + message.IDs(r.Held.Pulls) + ".")
 		} else {
-			line = line.say(" Promote it now?")
+			line = line.Say(" Promote it now?")
 		}
-		p.tell(r, Notice{Lines: []Line{line}, Broadcast: len(r.Held.Pulls) == 0})
+		p.reply(r, Notice{Lines: []message.Line{line}, Broadcast: len(r.Held.Pulls) == 0})
 	}
 }

@@ -6,19 +6,22 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
-// patience stands in for the fix of a fault that needs none.
-const patience = "Nothing is lost: this waits, and goes on by itself."
+// waitAdvice stands in for the fix of a fault that needs none.
+const waitAdvice = "Nothing is lost: this waits, and goes on by itself."
 
-func (f Fault) String() string { return f.Cause + " " + cmp.Or(f.Fix, patience) }
+func (f Fault) String() string { return f.Cause + " " + cmp.Or(f.Fix, waitAdvice) }
 
 // FaultsOn returns the faults that the records' cards tell of. A bot that has
 // just started takes them to last, so that no card changes until it knows better.
 func FaultsOn(records []Record) map[Key]Fault {
 	faults := map[Key]Fault{}
 	for _, r := range records {
-		if cause, passing := strings.CutSuffix(r.Trouble, " "+patience); passing {
+		if cause, passing := strings.CutSuffix(r.Trouble, " "+waitAdvice); passing {
 			faults[r.Key] = Fault{Cause: cause}
 		} else if cause, fix, found := strings.Cut(r.Trouble, ". "); found {
 			faults[r.Key] = Fault{Cause: cause + ".", Fix: fix}
@@ -34,13 +37,13 @@ func (r Record) Unshown(f Fault) (notice Notice, due bool) {
 		return Notice{}, false
 	}
 	act := r.Acts[len(r.Acts)-1]
-	line := say("Your " + rules[act.Kind].noun + " is recorded, but the card of " + r.name() + " cannot show it. " + f.String())
-	return Notice{ID: faultID(act, f.Fix), To: act.By.ID, Lines: []Line{line}}, true
+	line := message.Say("Your " + rules[act.Kind].noun + " is recorded, but the card of " + r.name() + " cannot show it. " + f.String())
+	return Notice{ID: faultID(act, f.Fix), To: act.By.ID, Lines: []message.Line{line}}, true
 }
 
 // faultID is the same whenever an act meets a fault anew, so that it is told once.
 func faultID(act Event, fault string) string {
-	return "fault-" + fingerprint(string(act.Key), strconv.FormatInt(act.At.UnixMicro(), 10), fault)
+	return "fault-" + fingerprint.Of(string(act.Key), strconv.FormatInt(act.At.UnixMicro(), 10), fault)
 }
 
 // fault notes why a record's acts cannot be written.
@@ -57,13 +60,13 @@ func (p *pass) tellTrouble() {
 	switch {
 	case p.Fault.Fix != "" && p.Memory.Trouble != p.Fault.String():
 		p.Memory.Trouble = p.Fault.String()
-		p.post(Notice{Lines: []Line{say(p.Memory.Trouble)}})
-	case p.Fault == Fault{} && p.sighted && len(p.plan.Checks) == 0:
+		p.post(Notice{Lines: []message.Line{message.Say(p.Memory.Trouble)}})
+	case p.Fault == Fault{} && p.baseRead && len(p.plan.Checks) == 0:
 		p.Memory.Trouble = ""
 	}
 	for _, r := range p.records {
 		f := p.Faults[r.Key]
-		if !p.sighted && p.unwritten(*r) {
+		if !p.baseRead && p.unwritten(*r) {
 			f = p.Fault
 		}
 		if f.Cause == "" || len(r.Acts) == 0 {
@@ -82,22 +85,22 @@ func (p *pass) unwritten(r Record) bool {
 	if len(r.Acts) == 0 && !r.Branch.exists() {
 		return false
 	}
-	pushed := r.Branch.Pull != 0 && r.Branch.current().does(r.wanted(p.due(r)))
+	pushed := r.Branch.Pull != 0 && r.Branch.current().sameActs(r.wantedPush(p.due(r)))
 	waiting := len(p.due(r)) > 0 || r.Branch.exists()
-	confirmed := slices.ContainsFunc(ofKind(r.Acts, Confirm), func(act Event) bool { return act.At.After(p.Memory.Moved) })
+	confirmed := slices.ContainsFunc(ofKind(r.Acts, Confirm), func(act Event) bool { return act.At.After(p.Memory.HeadSince) })
 	return waiting && !pushed || confirmed
 }
 
 func (p *pass) tellFault(r *Record, f Fault) {
 	act := r.Acts[len(r.Acts)-1]
 	notice := Notice{ID: faultID(act, f.String())}
-	line := Line{}.mention(act.By).say(", your " + rules[act.Kind].noun + " is recorded, but cannot go on yet. " + f.String())
-	notice.Lines = []Line{line}
+	line := mention(act.By).Say(", your " + rules[act.Kind].noun + " is recorded, but cannot go on yet. " + f.String())
+	notice.Lines = []message.Line{line}
 	switch {
 	case !r.Showable():
 		notice.To = act.By.ID
 		p.post(notice)
 	case f.Fix != "":
-		p.tell(r, notice)
+		p.reply(r, notice)
 	}
 }

@@ -1,10 +1,11 @@
-package gate
+package review
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -42,9 +43,9 @@ func (c comparison) samePointers(before, after []register.ADRNumber) bool {
 	})
 }
 
-// unmended returns a later text in which each mention that follows its entry to
+// withOldNumbers returns a later text in which each mention that follows its entry to
 // a new number reads as it did in the earlier text.
-func (c comparison) unmended(earlier, later string) string {
+func (c comparison) withOldNumbers(earlier, later string) string {
 	if len(c.renumbered) == 0 {
 		return later
 	}
@@ -104,7 +105,7 @@ func (c comparison) newErrors() []string {
 	var faults []string
 	for _, f := range found {
 		if known[kind{f.Rule, f.Entry}]--; known[kind{f.Rule, f.Entry}] < 0 {
-			faults = append(faults, sentence(strings.TrimSpace(fmt.Sprintf("%s:%d: %s %s", f.Path, f.Line, sentence(f.Message), capital(f.Fix)))))
+			faults = append(faults, message.Sentence(strings.TrimSpace(fmt.Sprintf("%s:%d: %s %s", f.Path, f.Line, message.Sentence(f.Message), message.Capital(f.Fix)))))
 		}
 	}
 	return faults

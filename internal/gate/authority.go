@@ -30,8 +30,8 @@ func (p Policy) approver(who Person) bool {
 	return !who.Outsider && slices.Contains(p.Approvers, who.ID)
 }
 
-// barred reports whether an approval would be of the person's own RFC, where that is off.
-func (p Policy) barred(who Person, authors []Person) bool {
+// selfApproves reports whether an approval would be of the person's own RFC, where that is off.
+func (p Policy) selfApproves(who Person, authors []Person) bool {
 	return !p.SelfApproval && slices.ContainsFunc(authors, who.is)
 }
 

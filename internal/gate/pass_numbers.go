@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -31,8 +33,8 @@ type pools struct {
 }
 
 // take returns the id to use in place of a claim's.
-func (free *pools) take(c claim) string {
-	if c.adr != 0 {
+func (free *pools) take(c review.Claim) string {
+	if c.ADR != 0 {
 		return free.adrs.take().String()
 	}
 	return free.rfcs.take().String()
@@ -49,26 +51,26 @@ func (p *pass) freeNumbers() pools {
 		}
 		adrs.keep(r.ADR)
 	}
-	for _, pull := range p.foreign() {
+	for _, pull := range p.peoplesPulls() {
 		if pull.Fork {
 			continue
 		}
-		for _, c := range p.Reviews.of(pull.Change).claims {
-			rfcs.skip[c.rfc], adrs.skip[c.adr] = true, true
+		for _, c := range p.Reviews.of(pull.Change).Claims {
+			rfcs.skip[c.RFC], adrs.skip[c.ADR] = true, true
 		}
 	}
 	return pools{rfcs, adrs}
 }
 
-// number gives each raise and each due promotion a number. One stays until the
+// assignNumbers gives each raise and each due promotion a number. One stays until the
 // base takes it.
-func (p *pass) number() {
-	if !p.Memory.Met {
+func (p *pass) assignNumbers() {
+	if !p.Memory.BaseSeen {
 		return
 	}
 	var raises, promotions []*Record
 	approved := map[*Record]int64{}
-	for _, r := range p.busy() {
+	for _, r := range p.withActs() {
 		if _, taken := p.base.RFC(r.Number); r.Home == homeRaised && (r.Number == 0 || taken) {
 			raises = append(raises, r)
 		}
@@ -79,7 +81,7 @@ func (p *pass) number() {
 	for _, r := range p.records {
 		if approved[r] == 0 {
 			r.ADR = 0
-		} else if p.sighted && (r.ADR == 0 || p.adrTaken(r.ADR)) {
+		} else if p.baseRead && (r.ADR == 0 || p.adrTaken(r.ADR)) {
 			promotions = append(promotions, r)
 		}
 	}
@@ -105,7 +107,7 @@ func (p *pass) number() {
 }
 
 func (p *pass) tellRenumbered(r *Record, was, news string) {
-	p.tell(r, Notice{Lines: []Line{say(was + " was taken on " + p.Memory.Repo.Base + ", so " + news + ".")}})
+	p.reply(r, Notice{Lines: []message.Line{message.Say(was + " was taken on " + p.Memory.Repo.Base + ", so " + news + ".")}})
 }
 
 func (p *pass) adrTaken(n register.ADRNumber) bool {
@@ -121,7 +123,7 @@ func (p *pass) due(r Record) [][]Event {
 	}
 	s := r.standing(p.Policy)
 	if s.promoting() && p.Policy.Wait > 0 {
-		p.wake(s.ripe(p.Policy))
+		p.wake(s.waitEnds(p.Policy))
 	}
 	return s.due(p.Policy, p.Now)
 }

@@ -3,13 +3,15 @@ package gate
 import (
 	"slices"
 
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 // shownIn counts the push's edits, from the first, whose effect the entry shows.
 // An edit that a later one overwrote counts with it.
 func (push Push) shownIn(entry register.RFC) int {
-	shows := func(edit Applied) bool { return edit.Kind.mark(entry) == edit.Mark }
+	shows := func(edit Applied) bool { return edit.Kind.evidence(entry) == edit.Evidence }
 	for n := len(push.Edits); n > 0; n-- {
 		edits, whole := push.Edits[:n], true
 		for i, edit := range edits {
@@ -50,14 +52,14 @@ func (p *pass) landMerged(r *Record, b Branch, pull Pull) {
 	}
 	if len(best.Edits) == 0 && b.index(pull.Head) < 0 {
 		// A person rewrote it and merged it between two passes.
-		for _, act := range r.pushed(b.current()) {
+		for _, act := range r.actsIn(b.current()) {
 			if act.Kind == Raise {
 				r.Home, r.Where, r.Text = homePull, pull.Number, r.standing(p.Policy).entry.Text
 			}
-			p.void(r, Superseded, "pull request "+pull.Number.String()+" was changed by hand, and merged", act)
+			p.reject(r, Superseded, "pull request "+pull.Number.String()+" was changed by hand, and merged", act)
 		}
 	}
-	best.Edits = slices.DeleteFunc(slices.Clone(best.Edits), func(edit Applied) bool { return slices.Contains(b.Spent, edit.Acts[0]) })
+	best.Edits = slices.DeleteFunc(slices.Clone(best.Edits), func(edit Applied) bool { return slices.Contains(b.Landed, edit.Acts[0]) })
 	p.land(r, best, result, pull.Number)
 }
 
@@ -75,7 +77,7 @@ func (push Push) sharedWith(other Push) int {
 func (p *pass) landOnBase(r *Record) bool {
 	push := r.Branch.current()
 	entry, found := p.base.RFC(push.Number)
-	if !p.moved || !found || entry.Text == r.Text {
+	if !p.baseChanged || !found || entry.Text == r.Text {
 		return false
 	}
 	n := push.shownIn(entry)
@@ -84,8 +86,8 @@ func (p *pass) landOnBase(r *Record) bool {
 	}
 	push.Edits = push.Edits[:n]
 	p.land(r, push, p.base, r.Branch.Pull)
-	r.Branch.Spent, r.Branch.Ended = push.acts(), p.Now
-	*r = r.Retired()
+	r.Branch.Landed, r.Branch.Ended = push.acts(), p.Now
+	*r = r.Abandoned()
 	return true
 }
 
@@ -94,22 +96,22 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 	entry, found := result.RFC(push.Number)
 	exact := found && len(push.Edits) > 0 && entry.Digest() == push.Edits[len(push.Edits)-1].Digest
 	for _, edit := range push.Edits {
-		acts := r.pushed(Push{Edits: []Applied{edit}})
+		acts := r.actsIn(Push{Edits: []Applied{edit}})
 		adr, _ := result.ADR(push.ADR)
 		switch {
 		case len(acts) < len(edit.Acts):
-			p.void(r, Superseded, "its pull request merged without the other approvals standing", acts...)
-			p.outran(r, pull, "the "+rules[edit.Kind].noun+" in it had already lapsed or been taken back", edit.Kind.decides())
+			p.reject(r, Superseded, "its pull request merged without the other approvals standing", acts...)
+			p.reportUnruledMerge(r, pull, "the "+rules[edit.Kind].noun+" in it had already lapsed or been taken back", edit.Kind.decides())
 			exact = false
 		case edit.Kind.decides() && !exact:
-			p.void(r, Lapsed, "the proposal changed before it landed", acts...)
-			p.outran(r, pull, "the proposal was no longer the one that was ruled on", true)
+			p.reject(r, Lapsed, "the proposal changed before it landed", acts...)
+			p.reportUnruledMerge(r, pull, "the proposal was no longer the one that was ruled on", true)
 		case edit.Kind == Approve && adr.Digest() != edit.Written:
-			p.void(r, Lapsed, "the ADR changed before it landed", acts...)
-			p.outran(r, pull, "the ADR was no longer the one that was approved", true)
+			p.reject(r, Lapsed, "the ADR changed before it landed", acts...)
+			p.reportUnruledMerge(r, pull, "the ADR was no longer the one that was approved", true)
 			exact = false
 		default:
-			p.landed(r, acts, push, pull)
+			p.recordLanded(r, acts, push, pull)
 		}
 	}
 	if exact {
@@ -117,9 +119,9 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 	}
 }
 
-// landed takes one edit into the record.
-func (p *pass) landed(r *Record, acts []Event, push Push, pull PullNumber) {
-	act := joint(acts)
+// recordLanded takes one edit into the record.
+func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber) {
+	act := combine(acts)
 	if !act.Kind.decides() {
 		if entry, err := applyAlone(r.Text, act, target{number: push.Number, zone: p.Policy.Zone}); err == nil {
 			if act.Kind == Hold {
@@ -137,10 +139,10 @@ func (p *pass) landed(r *Record, acts []Event, push Push, pull PullNumber) {
 	if !act.Kind.ruling() {
 		return
 	}
-	r.Note = say(deed(act, "it") + " on " + p.Policy.day(act.At) + ", in ").then(p.Memory.Repo.pull(pull)).say(".")
+	r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ", in ").Then(p.Memory.Repo.pull(pull)).Say(".")
 	if act.Kind.decides() {
 		r.Ruled, r.Parked = rules[act.Kind].to, Parked{Until: act.Args.Until, By: act.By}
-		news := r.name() + " is " + stateWords(register.RFC{State: r.Ruled, ADRs: []register.ADRNumber{push.ADR}})
+		news := r.name() + " is " + review.StateWords(register.RFC{State: r.Ruled, ADRs: []register.ADRNumber{push.ADR}})
 		if act.Kind == Reactivate {
 			news += " again"
 		}
@@ -148,32 +150,32 @@ func (p *pass) landed(r *Record, acts []Event, push Push, pull PullNumber) {
 	}
 }
 
-// merger opens a sentence about a change that has reached the base. Its pull
+// mergedLine opens a sentence about a change that has reached the base. Its pull
 // request may read as open yet, or for good if the change came another way.
-func (p *pass) merger(pull PullNumber) Line {
+func (p *pass) mergedLine(pull PullNumber) message.Line {
 	if p.pulls[pull].State == PullMerged {
-		return p.Memory.Repo.pullFirst(pull).say(" merged")
+		return p.Memory.Repo.pullFirst(pull).Say(" merged")
 	}
-	return say("The change in ").then(p.Memory.Repo.pull(pull)).say(" was merged")
+	return message.Say("The change in ").Then(p.Memory.Repo.pull(pull)).Say(" was merged")
 }
 
 // tellLanded tells an RFC's authors that a decision is on the base.
 func (p *pass) tellLanded(r *Record, ruler Person, pull PullNumber, news string) {
-	line := p.merger(pull).say(": " + sentence(news))
+	line := p.mergedLine(pull).Say(": " + message.Sentence(news))
 	if authors := others(r.Authors, ruler); len(authors) > 0 {
-		line = line.say(" ").mention(authors...)
+		line = line.Say(" ").Then(mention(authors...))
 	}
-	p.tell(r, Notice{Lines: []Line{line}})
+	p.reply(r, Notice{Lines: []message.Line{line}})
 }
 
-// outran reports a merge that the bot would have stopped. why is a clause, and
+// reportUnruledMerge reports a merge that the bot would have stopped. why is a clause, and
 // asked says whether the card will offer Confirm for what merged.
-func (p *pass) outran(r *Record, pull PullNumber, why string, asked bool) {
+func (p *pass) reportUnruledMerge(r *Record, pull PullNumber, why string, offered bool) {
 	advice := "Read what it recorded, and revert it if it is wrong."
-	if asked {
+	if offered {
 		advice = "Confirm what it recorded, or revert it."
 	}
-	r.Note = p.merger(pull).say(" without a standing ruling: " + why + ". " + advice)
-	p.tell(r, Notice{Lines: []Line{r.Note}, Broadcast: true})
-	p.outrun = append(p.outrun, r)
+	r.Note = p.mergedLine(pull).Say(" without a standing ruling: " + why + ". " + advice)
+	p.reply(r, Notice{Lines: []message.Line{r.Note}, Broadcast: true})
+	p.toldUnruled = append(p.toldUnruled, r)
 }

@@ -1,4 +1,4 @@
-package gate
+package review
 
 import (
 	"regexp"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -13,12 +15,12 @@ import (
 // it names other entries by their titles, so that a ruling outlasts a renumbering.
 
 func rfcMark(contents *register.Register, entry register.RFC) string {
-	parts := []string{"rfc", string(entry.Digest()), string(entry.State), squeeze(titled(contents, entry.Ruling()))}
+	parts := []string{"rfc", string(entry.Digest()), string(entry.State), message.Squeeze(withTitles(contents, entry.Ruling()))}
 	for _, n := range entry.ADRs {
 		adr, _ := contents.ADR(n)
 		parts = append(parts, string(adr.Digest()))
 	}
-	return fingerprint(parts...)
+	return fingerprint.Of(parts...)
 }
 
 func adrMark(contents *register.Register, adr register.ADR) string {
@@ -30,14 +32,15 @@ func adrMark(contents *register.Register, adr register.ADR) string {
 			parts = append(parts, linked.Title)
 		}
 	}
-	return fingerprint(parts...)
+	return fingerprint.Of(parts...)
 }
 
-// markSet holds the marks of every entry in one version of the files.
-type markSet map[string]bool
+// MarkSet holds the marks of every entry in one version of the files.
+type MarkSet map[string]bool
 
-func marksIn(contents *register.Register) markSet {
-	there := markSet{}
+// MarksIn returns the marks of every entry.
+func MarksIn(contents *register.Register) MarkSet {
+	there := MarkSet{}
 	for _, entry := range contents.RFCs {
 		there[rfcMark(contents, entry)] = true
 	}
@@ -47,19 +50,21 @@ func marksIn(contents *register.Register) markSet {
 	return there
 }
 
-func (there markSet) bears(marks []string) bool {
+// HasAll reports whether the files hold every entry that the marks stand for.
+func (there MarkSet) HasAll(marks []string) bool {
 	return !slices.ContainsFunc(marks, func(mark string) bool { return !there[mark] })
 }
 
-func filesBear(files register.Files, marks []string) bool {
+// FilesHave is HasAll for files that are not parsed yet.
+func FilesHave(files register.Files, marks []string) bool {
 	contents, err := register.Parse(files)
-	return err == nil && marksIn(contents).bears(marks)
+	return err == nil && MarksIn(contents).HasAll(marks)
 }
 
 var entryID = regexp.MustCompile(`(?i)\b(ADR|RFC)[- ]?\d+`)
 
-// titled puts each entry's title in place of its id.
-func titled(contents *register.Register, text string) string {
+// withTitles puts each entry's title in place of its id.
+func withTitles(contents *register.Register, text string) string {
 	return entryID.ReplaceAllStringFunc(text, func(id string) string {
 		if n, ok := register.ParseRFCNumber(id); ok {
 			if entry, found := contents.RFC(n); found {
@@ -110,4 +115,9 @@ func headWords(adr register.ADR) string {
 		}
 	}
 	return string(letters)
+}
+
+// HoldMark stands for an RFC's hold, and the text that is held.
+func HoldMark(entry register.RFC) string {
+	return fingerprint.Of("hold", string(entry.Digest()), message.Squeeze(entry.Hold()))
 }

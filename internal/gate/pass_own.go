@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -14,7 +16,7 @@ func (p *pass) followBranches() {
 		closing := r.Closing
 		r.Closing = nil
 		for _, branch := range closing {
-			if p.followRetired(r, &branch) {
+			if p.followAbandoned(r, &branch) {
 				r.Closing = append(r.Closing, branch)
 			}
 		}
@@ -42,7 +44,7 @@ func (p *pass) follow(r *Record) {
 	pull, found := p.pullOf(b)
 	switch {
 	case b.Pull == 0:
-		p.followBare(r)
+		p.followWithoutPull(r)
 	case !found:
 		if !p.lagging(b.current().At) {
 			r.Branch = Branch{}
@@ -58,8 +60,8 @@ func (p *pass) follow(r *Record) {
 	}
 }
 
-// followBare follows a branch that has no pull request yet.
-func (p *pass) followBare(r *Record) {
+// followWithoutPull follows a branch that has no pull request yet.
+func (p *pass) followWithoutPull(r *Record) {
 	head, there := p.Snapshot.Branches[r.Branch.Name]
 	if there && r.Branch.index(head) < 0 {
 		r.Branch = Branch{} // someone else has the name
@@ -103,15 +105,15 @@ func (p *pass) replay(r Record, pull Pull) (register.Files, bool) {
 	for _, edit := range push.Edits {
 		var acts []Event
 		for _, seq := range edit.Acts {
-			act, found := p.was[r.Key].act(seq)
+			act, found := p.stored[r.Key].act(seq)
 			if !found {
 				return register.Files{}, false
 			}
-			acts = append(acts, r.linked(act))
+			acts = append(acts, r.withLink(act))
 		}
 		groups = append(groups, acts)
 	}
-	if pull.Change == nil || pull.Change.Unfit != "" || len(groups) == 0 {
+	if pull.Change == nil || pull.Change.Unreadable != "" || len(groups) == 0 {
 		return register.Files{}, false
 	}
 	files, _, err := build(pull.Change.Before, groups, target{push.Number, push.ADR, p.Policy.Zone})
@@ -121,25 +123,25 @@ func (p *pass) replay(r Record, pull Pull) (register.Files, bool) {
 // sameEffect reports whether a head that the bot did not push does just what its own did.
 func (p *pass) sameEffect(r Record, pull Pull) bool {
 	files, ok := p.replay(r, pull)
-	return ok && !pull.Change.Elsewhere && sameFiles(files, pull.Change.After)
+	return ok && !pull.Change.Elsewhere && review.SameFiles(files, pull.Change.After)
 }
 
 // handOver leaves a pull request to the person who changed it. Rulings that the
 // check asks for count as confirmations, for as long as it holds their text.
 func (p *pass) handOver(r *Record, pull Pull) {
-	var seal register.Digest
+	var digest register.Digest
 	if files, ok := p.replay(*r, pull); ok {
-		if needs := examine(pull.Change.Before, nil, &Change{Before: pull.Change.Before, After: files}).needs; len(needs) == 1 {
-			seal = needs[0].seal()
+		if needs := review.Merged(pull.Change.Before, nil, pull.Change.Before, files).Groups; len(needs) == 1 {
+			digest = needs[0].Digest()
 		}
 	}
-	handed := Handed{Pull: pull.Number, Seal: seal}
+	handed := TakenOver{Pull: pull.Number, ChangeDigest: digest}
 	var rest []Event
-	for _, act := range r.pushed(r.Branch.current()) {
+	for _, act := range r.actsIn(r.Branch.current()) {
 		if act.Kind == Raise {
 			r.Home, r.Where, r.Text = homePull, pull.Number, r.standing(p.Policy).entry.Text
 		}
-		if seal != "" && (act.Kind.decides() || act.Kind == Amend) {
+		if digest != "" && (act.Kind.decides() || act.Kind == Amend) {
 			handed.Acts = append(handed.Acts, act.Seq)
 		} else {
 			rest = append(rest, act)
@@ -149,19 +151,19 @@ func (p *pass) handOver(r *Record, pull Pull) {
 		p.end(r, act, Superseded, "a person took over pull request "+pull.Number.String(), pull.Number)
 	}
 	// A record follows one such pull request: the last that carries a ruling.
-	earlier := r.pushed(Push{Edits: []Applied{{Acts: r.Handed.Acts}}})
+	earlier := r.actsIn(Push{Edits: []Applied{{Acts: r.TakenOver.Acts}}})
 	if len(handed.Acts) > 0 || len(earlier) == 0 {
-		p.void(r, Superseded, "pull request "+r.Handed.Pull.String()+" now needs Confirm, as a second one was taken over", earlier...)
-		r.Handed = handed
+		p.reject(r, Superseded, "pull request "+r.TakenOver.Pull.String()+" now needs Confirm, as a second one was taken over", earlier...)
+		r.TakenOver = handed
 	}
 	r.Branch = Branch{}
-	r.Note = say("Someone changed ").then(p.Memory.Repo.pull(pull.Number)).
-		say(", so it is theirs now: the bot no longer writes to it, and the check judges it like any other.")
-	p.tell(r, Notice{Lines: []Line{r.Note}})
+	r.Note = message.Say("Someone changed ").Then(p.Memory.Repo.pull(pull.Number)).
+		Say(", so it is theirs now: the bot no longer writes to it, and the check judges it like any other.")
+	p.reply(r, Notice{Lines: []message.Line{r.Note}})
 }
 
-// pushed returns those of a push's acts that are unsettled.
-func (r Record) pushed(push Push) []Event {
+// actsIn returns those of a push's acts that are unsettled.
+func (r Record) actsIn(push Push) []Event {
 	carried := push.acts()
 	return slices.DeleteFunc(slices.Clone(r.Acts), func(act Event) bool { return !slices.Contains(carried, act.Seq) })
 }
@@ -176,7 +178,7 @@ func (p *pass) cancelPushed(r *Record, pull Pull) {
 	if r.Home == homeRaised {
 		r.Home, r.Where, r.Text = homeDropped, pull.Number, r.standing(p.Policy).entry.Text
 	}
-	p.revoke(r, pull, r.pushed(push)...)
+	p.revoke(r, pull, r.actsIn(push)...)
 	r.Branch, r.Moved = Branch{}, p.Now
 }
 
@@ -185,34 +187,34 @@ func (p *pass) revoke(r *Record, pull Pull, acts ...Event) {
 	if slices.ContainsFunc(acts, func(act Event) bool { return act.Kind.ruling() }) {
 		p.revoked = append(p.revoked, pull)
 	}
-	p.void(r, Cancelled, "pull request "+pull.Number.String()+" "+pull.fate(), acts...)
+	p.reject(r, Cancelled, "pull request "+pull.Number.String()+" "+pull.whyClosed(), acts...)
 }
 
-// fate is a predicate for a pull request that is no longer open into the base.
-func (pull Pull) fate() string {
-	if pull.Aims != "" {
-		return "now aims at " + pull.Aims + ", which is not the register's base"
+// whyClosed is a predicate for a pull request that is no longer open into the base.
+func (pull Pull) whyClosed() string {
+	if pull.OtherBase != "" {
+		return "now aims at " + pull.OtherBase + ", which is not the register's base"
 	}
 	return "was closed without merging"
 }
 
-// unsound says why a push should be built anew though git may be able to merge
+// whyRebuild says why a push should be built anew though git may be able to merge
 // it. It is a clause, or empty.
-func (p *pass) unsound(push Push, pull Pull) string {
+func (p *pass) whyRebuild(push Push, pull Pull) string {
 	switch change := pull.Change; {
-	case change == nil || change.Unfit != "" || pull.Head != push.Head:
+	case change == nil || change.Unreadable != "" || pull.Head != push.Head:
 	case change.MergeBase != push.Parent:
 		return "it would bring back commits that were force-pushed off the base"
-	case !sameFiles(change.Before, p.Reviews.base):
-		if review := p.Reviews.of(change); len(review.faults)+len(review.lost) > 0 {
+	case !review.SameFiles(change.Before, p.Reviews.base):
+		if reviewed := p.Reviews.of(change); len(reviewed.Faults)+len(reviewed.Lost) > 0 {
 			return "it no longer fits the base"
 		}
 	}
 	return ""
 }
 
-// followRetired reports whether a branch on its way out still needs the bot.
-func (p *pass) followRetired(r *Record, b *Branch) bool {
+// followAbandoned reports whether a branch on its way out still needs the bot.
+func (p *pass) followAbandoned(r *Record, b *Branch) bool {
 	pull, found := p.pullOf(b)
 	switch {
 	case b.Pull == 0:

@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 const (
@@ -21,15 +24,15 @@ const (
 func (p *pass) planWrites() {
 	for _, r := range p.records {
 		if r.Branch.exists() && len(p.due(*r)) == 0 {
-			*r = r.Retired()
+			*r = r.Abandoned()
 		}
 		for _, b := range r.Closing {
-			if !b.Closed && !p.before(b.Ended.Add(mergeGrace)) {
+			if !b.Closed && !p.waitUntil(b.Ended.Add(mergeGrace)) {
 				p.write(Write{Step: StepClose, Key: r.Key, Branch: b.Name, Pull: b.Pull, Lease: b.Head})
 			}
 		}
 	}
-	for _, r := range p.busy() {
+	for _, r := range p.withActs() {
 		if due := p.due(*r); len(due) > 0 {
 			p.planBranch(r, due)
 		}
@@ -53,8 +56,8 @@ func (w Write) urgency() int {
 
 func (p *pass) write(w Write) { p.plan.Writes = append(p.plan.Writes, w) }
 
-// wanted is the push that the acts call for, without its marks.
-func (r Record) wanted(due [][]Event) Push {
+// wantedPush is the push that the acts call for, without its marks.
+func (r Record) wantedPush(due [][]Event) Push {
 	push := Push{Number: r.Number, ADR: r.ADR}
 	for _, acts := range due {
 		push.Edits = append(push.Edits, Applied{Kind: acts[0].Kind, Acts: seqs(acts)})
@@ -66,24 +69,24 @@ func (p *pass) planBranch(r *Record, due [][]Event) {
 	b, current := r.Branch, r.Branch.current()
 	w := Write{Key: r.Key, Branch: b.Name, Pull: b.Pull, Lease: b.Head, Description: p.describe(*r, due)}
 	pull, seen := p.pulls[b.Pull]
-	stale := b.Readiness == Conflicted || b.Readiness == Behind || p.unsound(current, pull) != ""
+	stale := b.Readiness == Conflicted || b.Readiness == Behind || p.whyRebuild(current, pull) != ""
 	switch {
-	case b.Pull == 0 && r.Link == "" && p.before(due[0][0].At.Add(cardGrace)):
-	case !slices.Equal(current.acts(), r.wanted(due).acts()):
+	case b.Pull == 0 && r.Link == "" && p.waitUntil(due[0][0].At.Add(cardGrace)):
+	case !slices.Equal(current.acts(), r.wantedPush(due).acts()):
 		p.push(r, w, due)
-	case !current.does(r.wanted(due)) || stale && current.Parent != p.Snapshot.Head:
-		if w.Commit.Repair = true; !p.before(p.Memory.Moved.Add(quiet)) {
+	case !current.sameActs(r.wantedPush(due)) || stale && current.Parent != p.Snapshot.Head:
+		if w.Commit.Repair = true; !p.waitUntil(p.Memory.HeadSince.Add(quiet)) {
 			p.push(r, w, due)
 		}
 	case b.Pull == 0:
 		w.Step = StepOpen
 		p.write(w)
-	case b.Described != Fingerprint(w.Description):
+	case b.Described != fingerprint.JSON(w.Description):
 		w.Step = StepDescribe
 		p.write(w)
 	case !seen || pull.Head != b.Head:
 	case pull.Readiness == ReadinessUnknown || stale:
-		p.lagging(latest(current.At, p.Memory.Moved))
+		p.lagging(latest(current.At, p.Memory.HeadSince))
 	case p.mayMerge(b, pull):
 		w.Step = StepMerge
 		p.write(w)
@@ -107,7 +110,7 @@ func (p *pass) push(r *Record, w Write, due [][]Event) {
 	}
 	files, edits, err := build(p.Snapshot.Files, due, target{r.Number, r.ADR, p.Policy.Zone})
 	if err != nil {
-		p.fault(r, Fault{Cause: "This cannot be written to the register: " + sentence(err.Error()),
+		p.fault(r, Fault{Cause: "This cannot be written to the register: " + message.Sentence(err.Error()),
 			Fix: "Mend that on " + p.Memory.Repo.Base + " and it goes on by itself, or undo the ruling."})
 		return
 	}
@@ -117,7 +120,7 @@ func (p *pass) push(r *Record, w Write, due [][]Event) {
 	}
 	w.Push = Push{Parent: p.Snapshot.Head, At: p.Now, Number: r.Number, ADR: r.ADR, Edits: edits, Link: r.Link}
 	for _, intent := range r.Branch.Pushes[r.Branch.index(r.Branch.Head)+1:] {
-		if intent.Parent == w.Push.Parent && intent.Link == w.Push.Link && intent.does(w.Push) {
+		if intent.Parent == w.Push.Parent && intent.Link == w.Push.Link && intent.sameActs(w.Push) {
 			w.Push.Head = intent.Head
 		}
 	}
@@ -130,6 +133,6 @@ func (p *pass) push(r *Record, w Write, due [][]Event) {
 // branchName is the same on every attempt, and differs for every branch, those
 // of a database that was lost included.
 func (p *pass) branchName(r Record, first Event) string {
-	unique := fingerprint(string(r.Key), strconv.FormatInt(first.At.UnixMicro(), 10), strconv.Itoa(r.Branches))
+	unique := fingerprint.Of(string(r.Key), strconv.FormatInt(first.At.UnixMicro(), 10), strconv.Itoa(r.Branches))
 	return p.Policy.BranchPrefix + strings.ToLower(r.Number.String()) + "-" + string(first.Kind) + "-" + unique[:6]
 }

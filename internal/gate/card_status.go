@@ -1,0 +1,160 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// status says where the RFC stands, chief line first.
+func (v view) status(state CardState) []message.Line {
+	lines := []message.Line{v.headline(state)}
+	if state == CardWaiting && v.contested() {
+		lines = append(lines, v.open(state))
+	}
+	if state != CardDropped {
+		lines = append(lines, v.pullLines()...)
+	}
+	if v.record.Trouble != "" {
+		lines = append(lines, message.Say(v.record.Trouble))
+	}
+	if state != CardWaiting {
+		lines = append(lines, v.record.Note)
+	}
+	return slices.DeleteFunc(lines, func(line message.Line) bool { return len(line) == 0 })
+}
+
+func (v view) headline(state CardState) message.Line {
+	switch state {
+	case CardWaiting:
+		return v.waiting()
+	case CardPromoted:
+		if v.record.Home == homeLedger {
+			return message.Say("In the ledger.")
+		}
+		return message.Say(message.Capital(review.StateWords(v.entry)) + ".")
+	case CardWithdrawn:
+		return message.Say("Withdrawn.")
+	case CardParked:
+		if until := v.record.Parked.Until; until != "" {
+			return message.Say("Parked until " + until + ".")
+		}
+		return message.Say("Parked.")
+	case CardDropped:
+		return message.Say("Dropped: it is not on " + v.repo.Base + ".")
+	}
+	return v.open(state)
+}
+
+func (v view) open(state CardState) message.Line {
+	switch {
+	case len(v.objections) > 0:
+		line := message.Say("Blocked by " + names(actors(v.objections)) + "'s objection.")
+		if turn := v.answerers(); len(turn) > 0 {
+			line = line.Say(" It is " + names(turn) + "'s turn.")
+		} else {
+			line = line.Say(" It is the author's turn.")
+		}
+		if v.promoting() {
+			line = line.Say(" " + actClause(combine(v.decision), "it") + "; the promotion waits until the objection is resolved.")
+		}
+		return line
+	case v.promoting():
+		have := len(actors(v.decision))
+		return message.Say(fmt.Sprintf("%s: %d of %d approvals.", actClause(combine(v.decision), "it"), have, v.policy.Quorum))
+	case state == CardHeld && v.record.Held.By.Name != "":
+		return message.Say("Approved by " + v.record.Held.By.Name + ", with the promotion held.")
+	case state == CardHeld:
+		return message.Say("Held, unconfirmed.")
+	case v.known && v.entry.State == register.Unknown:
+		return message.Say("Its status line cannot be read. Run rfcgate lint, and mend it in git.")
+	}
+	if v.policy.Quorum > 1 {
+		return message.Say(fmt.Sprintf("Open: it needs %d approvals.", v.policy.Quorum))
+	}
+	return message.Say("Open: it is an approver's turn.")
+}
+
+// waiting says who ruled what, and what the merge waits for.
+func (v view) waiting() message.Line {
+	rulings := v.editingRulings()
+	if v.decided(v.policy) {
+		rulings = append(rulings, combine(v.decision))
+	}
+	if len(rulings) == 0 {
+		pending, _ := v.confirmedPull()
+		return message.Say("Waiting for merge: " + names(pending.Confirmed) + " confirmed ").
+			Then(v.repo.pull(pending.Pull)).Say(", which " + pending.Summary + ".")
+	}
+	deeds := make([]string, len(rulings))
+	for i, act := range rulings {
+		deeds[i] = actClause(act, "it")
+	}
+	line := message.Say("Waiting for merge: " + strings.Join(slices.Compact(deeds), "; ") + ".")
+	switch {
+	case v.record.ADR != 0:
+		return line.Say(" It will be " + v.record.ADR.String() + ".")
+	case v.promoting() && v.policy.Wait > 0:
+		return line.Say(" The promotion follows the waiting period, which runs until " + v.policy.moment(v.waitEnds(v.policy)) + ".")
+	}
+	return line
+}
+
+// pullLines names the pull requests that bear on the RFC.
+func (v view) pullLines() []message.Line {
+	r := v.record
+	var lines []message.Line
+	if r.Home == homePull {
+		lines = append(lines, message.Say("It lives in ").Then(v.repo.pull(r.Where)).Say(", which is not merged yet. A ruling waits for that merge."))
+	}
+	if r.Branch.Pull != 0 {
+		lines = append(lines, v.repo.pullFirst(r.Branch.Pull).Say(" "+v.carrying()+readinessWords[r.Branch.Readiness]+"."))
+	}
+	for _, revision := range r.Revisions {
+		lines = append(lines, v.repo.pullFirst(revision.Pull).Say(" proposes a revision; see the card thread."))
+	}
+	for _, pending := range r.Pending {
+		if pending.Fault != "" {
+			lines = append(lines, v.repo.pullFirst(pending.Pull).Say(" cannot merge yet. "+pending.Fault))
+		}
+		if len(pending.Confirmed) >= pending.quorum(v.policy) && !pending.ruled() {
+			lines = append(lines, pendingLine(v.repo, pending))
+		}
+	}
+	return lines
+}
+
+// carrying says what the bot's pull request holds: "carries the proposal and the approval".
+func (v view) carrying() string {
+	var nouns []string
+	for _, edit := range v.record.Branch.current().Edits {
+		if noun := "the " + rules[edit.Kind].noun; !slices.Contains(nouns, noun) {
+			nouns = append(nouns, noun)
+		}
+	}
+	return "carries " + message.And(nouns)
+}
+
+var readinessWords = map[Readiness]string{
+	Conflicted:    "; it has a conflict, which the bot is mending",
+	Behind:        "; it is behind the base, which the bot is mending",
+	NeedsReview:   "; it waits for a review, or on another of the repository's rules",
+	ChecksRunning: "; it waits for its checks",
+	ChecksFailing: "; a check on it is failing",
+	Queued:        "; it is in the merge queue",
+	Dequeued:      "; it has left the merge queue, and someone must put it back",
+}
+
+// moved is when the RFC last changed state or text, or was acted on.
+func (v view) moved() time.Time {
+	at := v.record.Moved
+	for _, act := range v.record.Acts {
+		at = latest(at, act.At)
+	}
+	return at.UTC()
+}

@@ -1,0 +1,202 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// findPending puts on each record the changes made by hand that want a ruling.
+func (p *pass) findPending() {
+	placed := map[*Record][]PendingConfirm{}
+	for i, entry := range p.base.RFCs {
+		r := p.onBase[i]
+		var pending PendingConfirm
+		switch {
+		case r.Ruled != entry.State && entry.State != register.Unknown:
+			pending = pendingState(p.base, entry)
+		case r.Held.Paragraph != "" && r.Held.By.Name == "":
+			pending = pendingHold(entry)
+		default:
+			continue
+		}
+		pending.Owner, pending.Authors = r.Key, r.Authors
+		placed[r] = append(placed[r], p.continueOrAnnounce(r, pending))
+	}
+	for _, pull := range p.peoplesPulls() {
+		if !pull.Fork {
+			p.findPendingIn(pull, placed)
+		}
+	}
+	for _, r := range p.records {
+		for _, pending := range r.Pending {
+			if pending.Merged && (!p.baseChanged || review.MarksIn(p.base).HasAll(pending.Marks)) {
+				placed[r] = append(placed[r], pending)
+			}
+		}
+		r.Pending = placed[r]
+		if r.Home == homeLedger {
+			p.trackLoneADR(r)
+		}
+	}
+	for _, r := range p.withActs() {
+		for _, act := range ofKind(r.liveActs(), Confirm) {
+			if _, offered := r.findPending(act.Where, act.Seen); !offered {
+				p.endUnmatched(r, act)
+			}
+		}
+	}
+}
+
+func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
+	reviewed := p.Reviews.of(pull.Change)
+	if reviewed.Unreadable {
+		// Nothing is known of this head, so what was asked stands; the check fails meanwhile.
+		for _, r := range p.records {
+			for _, pending := range r.Pending {
+				if pending.Pull == pull.Number {
+					placed[r] = append(placed[r], pending)
+				}
+			}
+		}
+	}
+	for _, n := range reviewed.Groups {
+		if pull.Draft && !p.isPending(pull.Number, n.Digest()) {
+			continue
+		}
+		records, states := p.recordsOf(pull, n)
+		if len(records) == 0 {
+			continue
+		}
+		pending := pendingFor(n)
+		pending.Pull, pending.Owner, pending.Authors = pull.Number, records[0].Key, []Person{p.Policy.author(pull.Author)}
+		for _, r := range records {
+			pending.Authors = addPeople(pending.Authors, r.Authors...)
+		}
+		if faults := p.faults(reviewed); len(faults) > 0 {
+			pending.Fault = faults[0]
+		}
+		pending = p.continueOrAnnounce(records[0], pending)
+		for i, r := range records {
+			// An RFC whose ADR is only superseded along the way keeps a quiet card.
+			if pending.To = states[i]; i == 0 || pending.To != "" {
+				r.HasCard, placed[r] = true, append(placed[r], pending)
+			}
+		}
+	}
+}
+
+func (p *pass) isPending(pull PullNumber, digest register.Digest) bool {
+	return slices.ContainsFunc(p.records, func(r *Record) bool {
+		_, found := r.findPending(pull, digest)
+		return found
+	})
+}
+
+// recordsOf returns the records that a need concerns, the lead first, and the
+// state that it gives each, if it changes that.
+func (p *pass) recordsOf(pull Pull, n review.Group) (records []*Record, states []register.State) {
+	adds := slices.IndexFunc(n.ADRs, func(part review.ADRChange) bool { return part.Before.Text == "" })
+	if len(n.RFCs) == 0 || adds >= 0 && !n.RFCs[0].NeedsRuling {
+		records, states = append(records, p.loneRecord(pull, n.ADRs[max(adds, 0)])), append(states, "")
+	}
+	for _, part := range n.RFCs {
+		r := p.raised[pull.Number][part.After.Number]
+		if part.Base >= 0 {
+			r = p.onBase[part.Base]
+		}
+		if r == nil {
+			continue
+		}
+		var to register.State
+		if part.NeedsRuling && part.Before.State != part.After.State {
+			to = part.After.State
+		}
+		records, states = append(records, r), append(states, to)
+	}
+	return records, states
+}
+
+// loneRecord returns the record of an ADR that no RFC points at.
+func (p *pass) loneRecord(pull Pull, part review.ADRChange) *Record {
+	adr := part.After
+	i := slices.IndexFunc(p.records, func(r *Record) bool {
+		here := r.Where == pull.Number && (r.LoneADR.ADR == adr.Number || r.LoneADR.Title == adr.Title)
+		// One that never reached the ledger may come back in another pull request.
+		again := r.Ruled == "" && r.LoneADR.Title == adr.Title && p.pulls[r.Where].State != PullOpen
+		return r.Home == homeLedger && (here || again || r.LoneADR == LoneADR{part.Before.Number, part.Before.Title})
+	})
+	if i < 0 {
+		p.add(strings.ToLower(adr.Number.String()), Record{Home: homeLedger, SeenArriving: true, Moved: p.Now})
+		i = len(p.records) - 1
+	}
+	r := p.records[i]
+	if r.Where != pull.Number && r.Ruled == "" {
+		r.Note = nil
+	}
+	r.LoneADR, r.Where = LoneADR{adr.Number, adr.Title}, pull.Number
+	p.addAuthors(r, pull.Author)
+	return r
+}
+
+// trackLoneADR notes whether the base has a lone ADR, in this or an earlier wording.
+func (p *pass) trackLoneADR(r *Record) {
+	if adr, found := p.base.ADR(r.LoneADR.ADR); found && (adr.Title == r.LoneADR.Title || r.Ruled == register.Promoted) {
+		r.Ruled = register.Promoted
+	} else {
+		r.Ruled = ""
+	}
+}
+
+// continueOrAnnounce keeps what is known of an ask that stands already, or tells of a new one.
+func (p *pass) continueOrAnnounce(owner *Record, pending PendingConfirm) PendingConfirm {
+	if old, found := owner.findPending(pending.Pull, pending.ChangeDigest); found {
+		pending.Since = old.Since
+		return pending
+	}
+	pending.Since = p.Now
+	again := slices.ContainsFunc(owner.Pending, func(old PendingConfirm) bool { return old.Pull == pending.Pull })
+	told := pending.Pull == 0 && slices.Contains(p.toldUnruled, owner)
+	if pending.Pull == 0 && !told && p.landedNow(owner) {
+		owner.Note = nil // it tells of a ruling that the base has undone already
+	}
+	switch {
+	case told || pending.Holds || owner.TakenOver.Pull == pending.Pull && owner.TakenOver.ChangeDigest == pending.ChangeDigest:
+	case !p.stored[owner.Key].HasCard:
+		owner.HasCard = true // the new card asks
+	case pending.Pull == 0 && again:
+	case again:
+		line := message.Say("What ").Then(p.Memory.Repo.pull(pending.Pull)).Say(" would record has changed. It now " + pending.Summary + ", and needs a ruling.")
+		p.reply(owner, Notice{Lines: []message.Line{line}, Diff: diffFromEarlier(*owner, pending)})
+	default:
+		p.reply(owner, Notice{Lines: []message.Line{pendingLine(p.Memory.Repo, pending)}, Broadcast: pending.Pull != 0})
+	}
+	return pending
+}
+
+// diffFromEarlier compares an ask with the one that its pull request made before.
+func diffFromEarlier(owner Record, pending PendingConfirm) message.Diff {
+	i := slices.IndexFunc(owner.Pending, func(old PendingConfirm) bool { return old.Pull == pending.Pull })
+	if before := owner.Pending[i].text(); message.Squeeze(before) != message.Squeeze(pending.text()) {
+		return message.Diff{Before: before, After: pending.text()}
+	}
+	return message.Diff{}
+}
+
+// endUnmatched ends a confirmation whose change is no longer on offer.
+func (p *pass) endUnmatched(r *Record, act Event) {
+	switch pull := p.pulls[act.Where]; {
+	case act.Where == 0:
+		p.reject(r, Lapsed, "the register changed again", act)
+	case pull.State == PullOpen:
+		p.reject(r, Lapsed, "what pull request "+act.Where.String()+" would record has changed", act)
+	case pull.State == PullMerged:
+		p.reject(r, Lapsed, "pull request "+act.Where.String()+" merged with other text", act)
+	default:
+		pull.Number = act.Where
+		p.revoke(r, pull, act)
+	}
+}

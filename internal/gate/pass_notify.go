@@ -1,0 +1,112 @@
+package gate
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// broadcastEvery is the least time between two changes to one RFC that reach
+// the channel, or that mention the same people. The rest stay in the card thread.
+const broadcastEvery = 24 * time.Hour
+
+// announce tells each card thread of the acts that are new.
+func (p *pass) announce() {
+	for _, r := range p.withActs() {
+		for _, act := range r.Acts {
+			if act.Seq <= r.Announced {
+				continue
+			}
+			r.Announced, r.HasCard, r.Note, r.Moved = act.Seq, true, nil, act.At
+			switch act.Kind {
+			case Raise:
+				r.Raiser, r.Authors, r.SeenArriving, r.Ruled = act.By.ID, []Person{act.By}, true, register.Open
+			case Revise:
+				p.announceRevision(r, act)
+			case Object, Hold:
+				r.Mentioned = time.Time{} // the next change is news to this person
+				p.reply(r, p.actNotice(*r, act))
+			default:
+				p.reply(r, p.actNotice(*r, act))
+			}
+		}
+	}
+}
+
+func (p *pass) announceRevision(r *Record, act Event) {
+	r.Authors = addPeople(r.Authors, act.By)
+	before, err := register.ParseRFC(act.Args.Shown)
+	if err != nil {
+		return
+	}
+	if after, err := applyAlone(before.Text, act, target{number: before.Number, zone: p.Policy.Zone}); err == nil {
+		p.tellChange(r, message.Say(message.Sentence(actClause(act, r.name()))), review.Diff(before, after), before.Digest() != after.Digest())
+	}
+}
+
+// tellChange shows a change to an RFC. One that touches the proposal is put to
+// those who object to it or hold it; those whose rulings lapse are added later.
+func (p *pass) tellChange(r *Record, line message.Line, diff message.Diff, proposal bool) {
+	notice := Notice{Lines: []message.Line{line}, Diff: diff}
+	if proposal {
+		concerned := actors(ofKind(r.liveActs(), Object))
+		if r.Held.By.ID != "" {
+			concerned = addPeople(concerned, r.Held.By)
+		}
+		if len(concerned) > 0 && p.Now.Sub(r.Mentioned) >= broadcastEvery {
+			r.Mentioned = p.Now
+			notice.Lines = append(notice.Lines, mention(concerned...).Say(": does this change your view?"))
+		}
+		notice.Broadcast = p.mayBroadcast(r)
+	}
+	p.reply(r, notice)
+}
+
+// mayBroadcast spends the RFC's broadcast for the day, if it has one. A card
+// that is only now being posted reaches the channel by itself.
+func (p *pass) mayBroadcast(r *Record) bool {
+	if !p.stored[r.Key].HasCard || p.Now.Sub(r.Broadcast) < broadcastEvery {
+		return false
+	}
+	r.Broadcast = p.Now
+	return true
+}
+
+func (p *pass) actNotice(r Record, act Event) Notice {
+	line := message.Say(message.Sentence(actClause(act, r.name())))
+	target, aimed := r.act(act.Target)
+	switch {
+	case act.Kind == Confirm:
+		return Notice{Lines: []message.Line{message.Say(act.By.Name + " confirmed the change that " + act.Args.Text + ".")}}
+	case act.Kind == Approve:
+		// The rest of a quorum approves this too, and it must outlast a lapse.
+		if extras := act.Args.Extras(); extras != "" {
+			line = line.Say(" " + extras)
+		}
+		if act.Args.Decision != "" {
+			return Notice{Lines: []message.Line{line}, Quote: message.AddParagraph("**Decision.** "+act.Args.Decision, act.Args.Text)}
+		}
+	case act.Kind == Object:
+		if authors := others(r.Authors, act.By); len(authors) > 0 {
+			line = line.Say(" It is your turn, ").Then(mention(authors...)).Say(".")
+		}
+		if blocked := others(actors(ofKind(r.standing(p.Policy).decision, Approve)), act.By); len(blocked) > 0 {
+			line = line.Say(" ").Then(mention(blocked...)).Say(": your approval waits until it is resolved.")
+		}
+	case aimed:
+		line = reversalLine(act, target, mention(target.By))
+	case act.Kind == Undo:
+		line = message.Say(act.By.Name + " asked to undo a ruling, but it had already landed or lapsed.")
+	case act.Kind == Resolve:
+		line = message.Say(act.By.Name + " resolved an objection.")
+	}
+	return Notice{Lines: []message.Line{line}, Quote: act.Args.Text}
+}
+
+// others returns the people who can be notified, but for one.
+func others(people []Person, but Person) []Person {
+	return slices.DeleteFunc(slices.Clone(people), func(who Person) bool { return who.ID == "" || who.is(but) })
+}

@@ -1,0 +1,155 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// ownPull returns the record and the branch behind one of the bot's pull requests.
+func (p *pass) ownPull(pull PullNumber) (*Record, Branch, bool) {
+	for _, r := range p.records {
+		for _, branch := range r.branches() {
+			if branch.Pull == pull {
+				return r, branch, true
+			}
+		}
+	}
+	return nil, Branch{}, false
+}
+
+// peoplesPulls returns people's open pull requests that touch the register's files.
+func (p *pass) peoplesPulls() []Pull {
+	if p.Snapshot == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.Snapshot.Pulls), func(pull Pull) bool {
+		if pull.State != PullOpen || pull.Change == nil {
+			return true
+		}
+		_, _, own := p.ownPull(pull.Number)
+		return own
+	})
+}
+
+// trackPulls shows the RFCs that people raise or revise in open pull requests.
+func (p *pass) trackPulls() {
+	p.raised = map[PullNumber]map[register.RFCNumber]*Record{}
+	tracked := map[*Record]bool{}
+	revisions := map[*Record][]Revision{}
+	for _, pull := range p.peoplesPulls() {
+		if pull.Fork {
+			continue
+		}
+		reviewed := p.Reviews.of(pull.Change)
+		p.raised[pull.Number] = map[register.RFCNumber]*Record{}
+		for _, entry := range reviewed.Raised {
+			if r := p.trackRaised(pull, reviewed, entry, tracked); r != nil {
+				p.raised[pull.Number][entry.Number], tracked[r] = r, true
+			}
+		}
+		for _, revised := range reviewed.Revised {
+			r := p.onBase[revised.Base]
+			if revision := (Revision{pull.Number, revised.Entry.Digest()}); p.noteRevision(r, pull, revision, revised) {
+				revisions[r] = append(revisions[r], revision)
+			}
+		}
+	}
+	for _, r := range p.records {
+		r.Revisions = revisions[r]
+		if r.Home == homePull && !tracked[r] {
+			p.dropRaised(r)
+		}
+	}
+}
+
+// trackRaised returns the record of an entry that a pull request adds. A draft gets no
+// new record, and its changes wait.
+func (p *pass) trackRaised(pull Pull, reviewed *review.Review, entry register.RFC, tracked map[*Record]bool) *Record {
+	r := p.findRaised(pull, reviewed, entry, tracked)
+	switch {
+	case r == nil && pull.Draft:
+		return nil
+	case r == nil:
+		r = p.add(rfcKey(entry), p.newRecord(entry, pull.Author))
+	case r.Home == homePull && r.Where != pull.Number && p.pulls[r.Where].State == PullOpen:
+		return r // this pull request is stacked on the one where it lives
+	case pull.Draft && r.Home == homePull:
+		return r
+	case pull.Draft:
+		return nil
+	case r.Home == homeDropped:
+		r.Note, r.Moved = nil, p.Now
+	}
+	if r.Text != entry.Text && p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed in ").Then(p.Memory.Repo.pull(pull.Number)).Say(".")) {
+		p.addAuthors(r, pull.Author)
+	}
+	r.Home, r.Where = homePull, pull.Number
+	return r
+}
+
+// findRaised finds the record that an entry in a pull request has already.
+func (p *pass) findRaised(pull Pull, reviewed *review.Review, entry register.RFC, tracked map[*Record]bool) *Record {
+	var own []*Record
+	var texts []register.RFC
+	var elsewhere *Record
+	for _, r := range p.records {
+		if r.Home != homePull && r.Home != homeDropped {
+			continue
+		}
+		known, err := register.ParseRFC(r.Text)
+		switch {
+		case err != nil:
+		case r.Where == pull.Number:
+			own, texts = append(own, r), append(texts, known)
+		case known.Digest() == entry.Digest() || known.Title == entry.Title && known.Number == entry.Number:
+			if elsewhere == nil || tracked[r] {
+				elsewhere = r
+			}
+		}
+	}
+	for _, pair := range register.PairRFCs(texts, reviewed.Raised) {
+		if pair.Before >= 0 && pair.After >= 0 && reviewed.Raised[pair.After].Text == entry.Text {
+			return own[pair.Before]
+		}
+	}
+	return elsewhere
+}
+
+// dropRaised drops an RFC that its pull request no longer brings.
+func (p *pass) dropRaised(r *Record) {
+	pull, found := p.pulls[r.Where]
+	link := p.Memory.Repo.pullFirst(r.Where)
+	switch {
+	case !found && p.lagging(r.Moved):
+		return
+	case pull.State == PullOpen && pull.Change != nil && p.Reviews.of(pull.Change).Unreadable:
+		return // the next push may mend it
+	case pull.State == PullOpen || pull.State == PullMerged:
+		r.Note = link.Say(" no longer adds it.")
+	default:
+		r.Note = link.Say(" " + pull.whyClosed() + ".")
+	}
+	r.Home, r.Moved = homeDropped, p.Now
+	if len(r.Acts) > 0 {
+		note := r.Note
+		p.reject(r, Cancelled, "pull request "+r.Where.String()+" did not bring the RFC to the register", r.Acts...)
+		r.Note = note
+	}
+}
+
+// noteRevision shows a revision that waits in a pull request, once for each
+// text, and reports whether the card should name it.
+func (p *pass) noteRevision(r *Record, pull Pull, revision Revision, revised review.Revision) bool {
+	if slices.Contains(r.Revisions, revision) {
+		return true
+	}
+	if pull.Draft {
+		return false
+	}
+	line := p.Memory.Repo.pullFirst(pull.Number).Say(" by " + pull.Author + " proposes a revision of " + r.name() + ". It is not merged yet.")
+	p.tellChange(r, line, review.Diff(p.base.RFCs[revised.Base], revised.Entry), true)
+	return true
+}

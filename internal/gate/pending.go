@@ -1,0 +1,99 @@
+package gate
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// PendingConfirm is a change made by hand that needs a ruling. It may span several RFCs
+// and ADRs. Each of their records holds a copy, and the confirmations are acts
+// on the one that leads.
+type PendingConfirm struct {
+	Pull PullNumber `json:"pull,omitempty"` // zero for a change on the base
+	// Marks stand for the entries as the change leaves them, whatever their
+	// numbers. Seal stands for the marks: it is what a confirmation is about.
+	Marks        []string        `json:"marks"`
+	ChangeDigest register.Digest `json:"seal"`
+	Owner        Key             `json:"lead"`
+	// After is the lead's newest unlanded ruling, for the other records' buttons.
+	After int64 `json:"after,omitempty"`
+
+	// Summary is a predicate, such as "promotes RFC-0012 to ADR-0007".
+	Summary string       `json:"summary"`
+	Quote   string       `json:"quote,omitempty"`
+	Diff    message.Diff `json:"diff,omitzero"`
+	// To is the state that it gives this record's RFC, if it changes that.
+	To register.State `json:"to,omitempty"`
+	// Promotes is set where it makes or changes a decision, so that the policy's
+	// quorum and self-approval apply.
+	Promotes bool `json:"promotes,omitempty"`
+	// Rewords is set where it changes a proposal too, so the wait starts at Since.
+	Rewords bool `json:"rewords,omitempty"`
+	// Merged is set where its pull request merged unconfirmed, and no RFC's state
+	// shows that. It stands for as long as the base bears its marks.
+	Merged bool `json:"merged,omitempty"`
+	// Fault is the first thing that fails its pull request's check whatever is ruled.
+	Fault string `json:"fault,omitempty"`
+	// Holds is set where the change is a hold.
+	Holds   bool      `json:"holds,omitempty"`
+	Authors []Person  `json:"authors,omitempty"`
+	Since   time.Time `json:"since"`
+
+	Confirmed []Person `json:"confirmed,omitempty"`
+	// Waits completes "It waits for …" while Confirmed is not yet enough.
+	Waits string `json:"waits,omitempty"`
+}
+
+func (a PendingConfirm) ruled() bool { return len(a.Confirmed) > 0 && a.Waits == "" }
+
+func (a PendingConfirm) is(where PullNumber, digest register.Digest) bool {
+	return a.Pull == where && a.ChangeDigest == digest
+}
+
+// about returns the confirmations that are about this ask.
+func (a PendingConfirm) about(confirmations []Event) []Event {
+	return slices.DeleteFunc(slices.Clone(confirmations), func(act Event) bool { return !a.is(act.Where, act.Seen) })
+}
+
+func (a PendingConfirm) quorum(p Policy) int {
+	if a.Promotes {
+		return p.Quorum
+	}
+	return 1
+}
+
+// text is what a confirmation was shown, beside the RFC itself.
+func (a PendingConfirm) text() string { return message.AddParagraph(a.Diff.After, a.Quote) }
+
+func (r Record) findPending(where PullNumber, digest register.Digest) (PendingConfirm, bool) {
+	i := slices.IndexFunc(r.Pending, func(a PendingConfirm) bool { return a.is(where, digest) })
+	if i < 0 {
+		return PendingConfirm{}, false
+	}
+	return r.Pending[i], true
+}
+
+// pendingFor puts a group of changes into words for the card.
+func pendingFor(group review.Group) PendingConfirm {
+	pending := PendingConfirm{Marks: group.Marks, ChangeDigest: group.Digest(), Summary: group.Summary(),
+		Promotes: group.Promotes(), Rewords: group.Rewords()}
+	pending.Quote, pending.Diff = group.Shown()
+	return pending
+}
+
+// pendingState is for a state that reached the base without a ruling.
+func pendingState(contents *register.Register, entry register.RFC) PendingConfirm {
+	pending := pendingFor(review.AsItStands(contents, entry))
+	pending.To = entry.State
+	return pending
+}
+
+// pendingHold is for a hold that no approver wrote through the bot.
+func pendingHold(entry register.RFC) PendingConfirm {
+	mark := review.HoldMark(entry)
+	return PendingConfirm{Marks: []string{mark}, ChangeDigest: register.Digest(mark), Holds: true, Summary: "holds " + entry.Number.String()}
+}

@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/rfcgate/rfcgate/internal/review"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// Reviews remembers what each change comes to on one base, so that a pass costs
+// only what is new. The zero value is ready for use.
+type Reviews struct {
+	base     register.Files
+	contents *register.Register
+	byChange map[*Change]*review.Review
+}
+
+// setBase sets the base. If that cannot be parsed, the last one stays.
+func (rs *Reviews) setBase(base register.Files) error {
+	if rs.contents != nil && review.SameFiles(rs.base, base) {
+		return nil
+	}
+	contents, err := register.Parse(base)
+	if err == nil {
+		*rs = Reviews{base: base, contents: contents, byChange: map[*Change]*review.Review{}}
+	}
+	return err
+}
+
+func (rs *Reviews) of(change *Change) *review.Review {
+	if rs.byChange[change] == nil {
+		rs.byChange[change] = change.reviewOn(rs.base, rs.contents)
+	}
+	return rs.byChange[change]
+}
+
+// prune forgets the changes that a snapshot no longer has.
+func (rs *Reviews) prune(s *Snapshot) {
+	if s == nil {
+		return
+	}
+	for change := range rs.byChange {
+		if !slices.ContainsFunc(s.Pulls, func(pull Pull) bool { return pull.Change == change }) &&
+			!slices.ContainsFunc(s.Queue, func(queued QueueCommit) bool { return queued.Change == change }) {
+			delete(rs.byChange, change)
+		}
+	}
+}
+
+// dropBase forgets the parsed base if no change needs it. It is twice the size of
+// the files, and most of a bot's registers are idle at any time.
+func (rs *Reviews) dropBase() {
+	if len(rs.byChange) == 0 {
+		*rs = Reviews{}
+	}
+}
+
+// reviewOn judges a change as it would land on base, whose contents are given.
+func (c *Change) reviewOn(base register.Files, contents *register.Register) *review.Review {
+	if c.Unreadable != "" {
+		return review.Unreadable(c.Unreadable)
+	}
+	return review.Merged(base, contents, c.Before, c.After)
+}

@@ -1,0 +1,23 @@
+package review
+
+import (
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// readable is an entry as a diff shows it: without its status line and comment.
+func readable(entry register.RFC) string { return entry.Title + "\n\n" + entry.Body() }
+
+// Diff returns two versions of an RFC, for showing what changed.
+func Diff(before, after register.RFC) message.Diff {
+	return message.Diff{Before: readable(before), After: readable(after)}
+}
+
+// DiffSince compares a stored text with an entry. It is zero if they read alike.
+func DiffSince(text string, entry register.RFC) message.Diff {
+	before, err := register.ParseRFC(text)
+	if err != nil || message.Squeeze(readable(before)) == message.Squeeze(readable(entry)) {
+		return message.Diff{}
+	}
+	return Diff(before, entry)
+}

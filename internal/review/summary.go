@@ -1,0 +1,108 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// adrQuote shows the status and the other fields too, since a confirmation covers them.
+func adrQuote(adr register.ADR) string {
+	head := slices.Insert(headLines(adr), 0, "## "+adr.Number.String()+" — "+adr.Title)
+	return strings.Join(append(head, adr.Body()), "\n\n")
+}
+
+// Summary is a predicate: "promotes RFC-0012 to ADR-0007 and supersedes ADR-0003".
+func (n Group) Summary() string {
+	var clauses []string
+	var told []register.ADRNumber
+	for i, part := range n.RFCs {
+		is := part.After
+		switch {
+		case !part.NeedsRuling:
+		case part.Base >= 0 && part.Before.State == is.State:
+			clauses = append(clauses, "edits the "+string(is.State)+" "+is.Number.String())
+		case is.State != register.Promoted:
+			clauses = append(clauses, stateVerb(is)+" "+is.Number.String())
+		case len(is.ADRs) == 0 || !overlap(is.ADRs, told):
+			together := []register.RFCNumber{is.Number}
+			for _, other := range n.RFCs[i+1:] {
+				if other.NeedsRuling && other.After.State == is.State && len(is.ADRs) > 0 && slices.Equal(other.After.ADRs, is.ADRs) {
+					together = append(together, other.After.Number)
+				}
+			}
+			clauses, told = append(clauses, promotes(together, is.ADRs)), append(told, is.ADRs...)
+		case !slices.ContainsFunc(n.RFCs[:i], func(other RFCChange) bool { return slices.Equal(other.After.ADRs, is.ADRs) }):
+			clauses, told = append(clauses, promotes([]register.RFCNumber{is.Number}, is.ADRs)), append(told, is.ADRs...)
+		}
+	}
+	for _, part := range n.ADRs {
+		id := part.After.Number.String()
+		switch {
+		case part.Before.Text == "" && !slices.Contains(told, part.After.Number):
+			clauses = append(clauses, "adds "+id)
+		case part.Before.Text == "":
+		case part.Before.Status != part.After.Status && part.After.Status != "":
+			clauses = append(clauses, "marks "+id+" "+part.After.Status)
+		default:
+			clauses = append(clauses, "rewords "+id)
+		}
+	}
+	return message.And(clauses)
+}
+
+func promotes(rfcs []register.RFCNumber, adrs []register.ADRNumber) string {
+	if len(adrs) == 0 {
+		return "promotes " + message.IDs(rfcs)
+	}
+	return "promotes " + message.IDs(rfcs) + " to " + message.IDs(adrs)
+}
+
+// stateVerb says what a change to the entry's state does to it.
+func stateVerb(entry register.RFC) string {
+	switch entry.State {
+	case register.Withdrawn:
+		return "withdraws"
+	case register.Parked:
+		return "parks"
+	case register.Open:
+		return "reopens"
+	}
+	return "changes the status of"
+}
+
+// StateWords completes "RFC-0012 is …".
+func StateWords(entry register.RFC) string {
+	switch {
+	case entry.State == register.Unknown:
+		return "in a state that cannot be read (run rfcgate lint)"
+	case entry.State == register.Promoted && len(entry.ADRs) > 0:
+		return "promoted to " + message.IDs(entry.ADRs)
+	}
+	return string(entry.State)
+}
+
+// Shown returns the text to rule on: a quotation of what is new, and a diff of
+// what is reworded.
+func (n Group) Shown() (quote string, diff message.Diff) {
+	var before, after []string
+	for _, part := range n.RFCs {
+		switch was, is := part.Before, part.After; {
+		case !part.NeedsRuling:
+		case part.reworded() || part.Base >= 0 && was.State == is.State:
+			before, after = append(before, readable(was)), append(after, readable(is))
+		case is.State != register.Promoted || len(n.ADRs) == 0:
+			quote = message.AddParagraph(quote, is.Ruling())
+		}
+	}
+	for _, part := range n.ADRs {
+		if part.Before.Text == "" {
+			quote = message.AddParagraph(quote, adrQuote(part.After))
+		} else {
+			before, after = append(before, part.Before.Text), append(after, part.After.Text)
+		}
+	}
+	return quote, message.Diff{Before: strings.Join(before, "\n\n"), After: strings.Join(after, "\n\n")}
+}
