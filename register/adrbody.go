@@ -9,68 +9,96 @@ import (
 
 // adrText is the body of a new ADR, as inert Markdown.
 type adrText struct {
-	abstract, decision, context, alternatives, consequences string
-	origin                                                  string // the sentence that points back to the RFC
+	abstract, context, decision, proposal, alternatives, consequences string
+
+	supplied, notes string // a whole body in place of those, and the notes that follow it
+	origin          string // the sentence that points back to the RFC
+	firstFormat     bool   // see Draft.isFirstFormat
 }
 
-const originOpening = "Proposed as "
+const (
+	originOpening   = "Proposed as "
+	proposalApplies = "The proposal below applies as far as it fits this decision."
+)
+
+// isFirstFormat reports whether a draft has only the fields of the first
+// release. Such drafts are stored with rulings, and the bot compares an open
+// pull request with what it would write now, so their layout must never change.
+func (d Draft) isFirstFormat() bool { return d.Abstract == "" && d.Proposal == "" && d.Supplied == "" }
 
 func (ed *editor) adrText(r RFC, p Promote) adrText {
-	safe := func(text string) string { return ed.markdown("ADR's text", text, inADR) }
-	title := cmp.Or(p.Draft.Title, r.Title)
-	decided := cmp.Or(safe(p.Draft.Decision), safe(title))
+	safe := func(text string) string { return ed.verbatim("ADR's text", text, inADR) }
+	d := p.Draft
+	title := safe(cmp.Or(d.Title, r.Title))
+	decided := cmp.Or(safe(d.Decision), title)
 	t := adrText{
-		abstract: safe(title), decision: joinSome("\n\n", decided, safe(p.Draft.Notes), safe(p.Draft.Settled)),
-		context: safe(p.Draft.Context), alternatives: safe(p.Draft.Alternatives), consequences: safe(p.Draft.Consequences),
+		abstract: cmp.Or(safe(d.Abstract), title), context: safe(d.Context), proposal: safe(d.Proposal), alternatives: safe(d.Alternatives), consequences: safe(d.Consequences),
+		supplied: ed.readable("ADR", d.Supplied), notes: ed.markdown("notes", d.Notes, inADR), firstFormat: d.isFirstFormat(),
 	}
-	if passage := prose.Read(decided); len(passage) > 0 && len(passage[0].Sentences) > 0 && opensWithProse(decided) && !strings.HasSuffix(passage[0].Sentences[0], ":") {
-		t.abstract = withSubject(passage[0].Sentences[0], t.abstract)
+	if t.firstFormat {
+		t.abstract, t.decision = firstFormatAbstract(decided, title), joinSome("\n\n", decided, safe(d.Notes), safe(d.Settled))
+	} else if t.decision = joinSome("\n\n", decided, safe(d.Settled), t.notes); t.proposal != "" {
+		t.decision += "\n\n" + proposalApplies
 	}
 	t.origin = originOpening + r.Number.String() + " and approved" + enclose(" by ", ed.name(p.Stamp), "") + " on " + ed.day(p.Stamp.At) +
 		enclose(" ([discussion](", ed.url(p.Link), "))") + "."
 	return t
 }
 
-// withSubject tells what an option was an answer to, when its sentence is a bare
-// name that says nothing by itself.
-func withSubject(sentence, title string) string {
-	const mostWords = 5 // the label's two and three more
-	rest, isOption := strings.CutPrefix(sentence, "Option (")
-	if !isOption || prose.Words(sentence) > mostWords || !opensWithProse(title) {
-		return sentence
+// firstFormatAbstract is the decision's first sentence. If that is no more than
+// an option's name, the title says what it was an answer to.
+func firstFormatAbstract(decided, title string) string {
+	const mostWords = 5 // "Option (a):" and three more
+	sentence := prose.FirstSentence(decided)
+	if sentence == "" || !opensWithProse(decided) || strings.HasSuffix(sentence, ":") {
+		return title
 	}
-	return "On “" + strings.TrimRight(title, ".") + "”, option (" + rest
+	if rest, isOption := strings.CutPrefix(sentence, "Option ("); isOption && prose.Words(sentence) <= mostWords && opensWithProse(title) {
+		return "On “" + strings.TrimRight(title, ".") + "”, option (" + rest
+	}
+	return sentence
 }
 
-// write returns an ADR's body. A part with no text is left out; one with no
-// section of its own goes in the Rationale, or else gets a section.
+// write returns an ADR's body. A part with no text is left out, as is an
+// Abstract that the ledger lacks. Any other that it lacks keeps its label, under
+// the Rationale or else as a section. The origin comes last, because the last
+// "Proposed as" of an ADR is the one that is read.
 func (l partLeads) write(d decision) string {
-	if l.isMADR() {
+	t := d.text
+	switch {
+	case t.supplied != "":
+		return l.writeSupplied(t)
+	case l.isMADR():
 		return l.writeMADR(d)
 	}
-	t := d.text
 	var rationale []string
-	part := func(part adrPart, name, text string) string {
-		if l[part] != "" || l[partRationale] == "" {
-			return adrSection(cmp.Or(l[part], l.leadLike(name)), text)
+	section := func(lead, name, text string) string {
+		if lead != "" || l[partRationale] == "" {
+			return adrSection(cmp.Or(lead, l.leadLike(name)), text)
 		}
-		if part != partContext {
+		if !t.firstFormat || name != "Context" {
 			text = enclose("*"+name+".*", runOn(text), "")
 		}
 		rationale = append(rationale, text)
 		return ""
 	}
-	context := part(partContext, "Context", t.context)
-	alternatives := part(partAlternatives, "Alternatives", t.alternatives)
-	consequences := part(partConsequences, "Consequences", t.consequences)
-	if l[partRationale] == "" {
-		t.decision += "\n\n" + t.origin
+	last := t.origin
+	if t.firstFormat {
+		if last = ""; l[partRationale] == "" {
+			t.decision += "\n\n" + t.origin
+		}
+		if l[partDecision] == "" {
+			t.abstract, t.decision = t.decision, ""
+		}
 	}
-	if l[partDecision] == "" {
-		t.abstract = t.decision
+	context, decided := section(l[partContext], "Context", t.context), section(l[partDecision], "Decision", t.decision)
+	proposal := section("", "Proposal", t.proposal)
+	alternatives, consequences := section(l[partAlternatives], "Alternatives", t.alternatives), section(l[partConsequences], "Consequences", t.consequences)
+	reasons := enclose(l[partRationale]+"\n\n", inert(joinSome("\n\n", rationale...), inADR), "")
+	if t.firstFormat {
+		reasons = adrSection(l[partRationale], joinSome("\n\n", append(rationale, t.origin)...))
 	}
-	return joinSome("\n\n", adrSection(l[partAbstract], t.abstract), context, adrSection(l[partDecision], t.decision),
-		adrSection(l[partRationale], joinSome("\n\n", append(rationale, t.origin)...)), alternatives, consequences)
+	return joinSome("\n\n", adrSection(l[partAbstract], t.abstract), context, decided, proposal, reasons, alternatives, consequences, last)
 }
 
 // writeMADR names all the options before the decision, and weighs them after it.
@@ -78,6 +106,9 @@ func (l partLeads) writeMADR(d decision) string {
 	t := d.text
 	var options []string
 	for _, option := range d.from.Options() {
+		if !t.firstFormat {
+			option.Title = "(" + option.Letter + ") " + option.Title
+		}
 		options = append(options, "* "+option.Title)
 	}
 	considered, weighed := strings.Join(options, "\n"), t.alternatives
@@ -93,6 +124,7 @@ func (l partLeads) writeMADR(d decision) string {
 		adrSection(cmp.Or(l[partAlternatives], l.leadLike("Considered Options")), considered),
 		adrSection(l[partDecision], t.decision),
 		adrSection(cmp.Or(l[partConsequences], consequences), t.consequences),
+		adrSection(l.leadLike("Proposal"), t.proposal),
 		adrSection(l.leadLike("Pros and Cons of the Options"), weighed),
 		adrSection(l.leadLike("More Information"), t.origin))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
+	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // textPlace is where a person's Markdown is going, which decides the bold
@@ -32,6 +33,37 @@ func inert(text string, place textPlace) string {
 		escaped = spliceText(escaped, splices...)
 	}
 	return asCode(text)
+}
+
+// addedByInert matches each character that inert may have put there.
+var addedByInert = pattern.Lazy(`(?m)\\[-<>#*_=:：]|^ (?:\*\*|__)`)
+
+// asTyped takes out of written text the escapes that inert would put back.
+func asTyped(written string, place textPlace) string {
+	var all, needed []splice
+	for _, m := range addedByInert().FindAllStringIndex(written, -1) {
+		all = append(all, splice{span{m[0], m[0] + 1}, ""})
+	}
+	if len(all) == 0 {
+		return written
+	}
+	// inert only inserts, so its result can be read side by side with its argument.
+	bare := spliceText(written, all...)
+	escaped, next := inert(bare, place), 0
+	for at, i := 0, 0; at < len(bare) && i < len(escaped); i++ {
+		for next < len(all) && all[next].start-next < at {
+			next++
+		}
+		if escaped[i] == bare[at] {
+			at++
+		} else if next < len(all) && all[next].start-next == at && escaped[i] == written[all[next].start] {
+			needed, next = append(needed, all[next]), next+1
+		}
+	}
+	if typed := spliceText(written, needed...); inert(typed, place) == inert(written, place) {
+		return typed
+	}
+	return written
 }
 
 func missingFence(text string) string {

@@ -2,7 +2,6 @@ package register
 
 import (
 	"github.com/rfcgate/rfcgate/register/internal/drafting"
-	"github.com/rfcgate/rfcgate/register/internal/markdown"
 )
 
 // Option is one lettered option of an RFC.
@@ -32,29 +31,38 @@ func (r RFC) OneClick() (letter string, ok bool) { return r.draftSource().OneCli
 // OpenQuestions returns the Markdown of the passages on open questions, or "".
 func (r RFC) OpenQuestions() string { return r.draftSource().OpenQuestions() }
 
+// Passage is a run of the text that is ruled on: a section, or a piece of the
+// Options section.
+type Passage struct {
+	Lead      string // the label of the section that it opens, or ""
+	Text      string // Markdown, as in the file
+	InOptions bool   // it is an option, or the text before, between or after them
+	Option    Option // set if it is a lettered option, whose Text it then has
+}
+
+// Passages returns everything above the Resolution but the hold paragraph, in order.
+func (r RFC) Passages() []Passage {
+	return mapSlice(r.draftSource().Passages(), func(p drafting.Passage) Passage {
+		return Passage{p.Lead, p.Text, p.InOptions, Option(p.Option)}
+	})
+}
+
 // draftSource reads what a ruling covers: all but the hold and the Resolution.
 func (r RFC) draftSource() drafting.Source {
 	e := r.parsed()
 	l := e.layout()
-	var sections []drafting.Section
-	unnamed := func(text string) {
-		if text = markdown.TrimBlank(text); text != "" {
-			sections = append(sections, drafting.Section{Body: text})
-		}
-	}
-	opening := len(e.text)
+	sections := []drafting.Section{{Start: e.headEnd, BodyStart: e.headEnd, End: len(e.text)}}
 	if len(l.sections) > 0 {
-		opening = l.sections[0].start
+		sections[0].End = l.sections[0].start
 	}
-	unnamed(e.text[e.headEnd:opening])
 	for _, s := range l.sections {
 		switch {
 		case s.role == roleResolution:
 		case s.role == roleHold && s.start == l.hold.start:
-			unnamed(e.text[l.hold.end:s.end])
+			sections = append(sections, drafting.Section{Start: l.hold.end, BodyStart: l.hold.end, End: s.end})
 		default:
-			sections = append(sections, drafting.Section{Lead: s.lead, Body: s.body(e.text)})
+			sections = append(sections, drafting.Section{Lead: s.lead, Start: s.start, BodyStart: s.leadEnd, End: s.end})
 		}
 	}
-	return drafting.Read(sections)
+	return drafting.Read(e.text, sections)
 }

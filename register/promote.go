@@ -37,11 +37,14 @@ func (p Promote) apply(ed *editor) error {
 		return err
 	}
 	status := "Promoted → " + p.ADR.String()
-	var pointer []splice
-	if slices.ContainsFunc(ed.rfcDoc.entries, func(e *entry) bool { _, ok := e.pair("adr"); return ok }) {
-		pointer = r.entry.setPair("adr", p.ADR.String())
+	more, notes := r.entry.holdEnded(), ed.markdown("notes", p.Draft.Notes, inProposal)
+	if p.Draft.isFirstFormat() {
+		more, notes = nil, ed.verbatim("notes", p.Draft.Notes, inProposal)
 	}
-	ed.rule(r, Promoted, status, ed.record(status, p.Stamp, ed.chosen(r, p.Options), "notes", p.Draft.Notes), pointer...)
+	if slices.ContainsFunc(ed.rfcDoc.entries, func(e *entry) bool { _, ok := e.pair("adr"); return ok }) {
+		more = append(more, r.entry.setPair("adr", p.ADR.String())...)
+	}
+	ed.rule(r, Promoted, status, ed.record(status, p.Stamp, ed.chosen(r, p.Options), notes), more...)
 	if ed.files.ledgerIsFolder() {
 		ed.addADRFile(d)
 	} else {

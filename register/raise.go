@@ -3,6 +3,7 @@ package register
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
@@ -26,7 +27,7 @@ func (r Raise) apply(ed *editor) error {
 	proposal, options := ed.proposal(r.Wording.Proposal), ed.markdown("options", r.Wording.Options, inSection)
 	ed.add(ed.rfcDoc, int(r.Number), joinSome("\n\n", head, proposalLead+runOn(proposal), enclose(optionsLead, runOn(options), ""), resolutionLead+" —"))
 	ed.expectRFC(r.Number, func(got RFC) bool {
-		return got.State == Open && got.Thread == thread && got.Hold()+got.Resolution() == "" && sameWording(got.Wording(), Wording{title, proposal, options})
+		return got.State == Open && got.Thread == thread && got.Hold()+got.Resolution() == "" && sameWording(got.writtenWording(), Wording{title, proposal, options})
 	})
 	return ed.openThread(thread, r.Number, title, serves, day)
 }
@@ -55,24 +56,27 @@ func (r Revise) apply(ed *editor) error {
 	if err != nil {
 		return err
 	}
-	e, old := rfc.entry, rfc.Wording()
+	e, old, typed := rfc.entry, rfc.writtenWording(), rfc.Wording()
 	want := old
+	differs := func(what, given string, same ...string) bool {
+		return !slices.ContainsFunc(same, func(text string) bool { return ed.clean(what, text) == ed.clean(what, given) })
+	}
 	var splices []splice
 	if plainSpaces(ed.line("title", r.Wording.Title)) != strings.TrimSpace(old.Title) {
 		want.Title = ed.title(r.Wording.Title)
 		splices = append(splices, e.retitled(want.Title))
 	}
-	if ed.clean("proposal", r.Wording.Proposal) != ed.clean("proposal", old.Proposal) {
+	if differs("proposal", r.Wording.Proposal, old.Proposal, typed.Proposal) {
 		want.Proposal = ed.proposal(r.Wording.Proposal)
 		splices = append(splices, e.reworded(e.proposal(), want.Proposal))
 	}
-	if ed.clean("options", r.Wording.Options) != ed.clean("options", old.Options) {
+	if differs("options", r.Wording.Options, old.Options, typed.Options) {
 		want.Options = ed.markdown("options", r.Wording.Options, inSection)
 		splices = append(splices, e.withOptions(want.Options))
 	}
 	ed.rewrite(e, splices...)
 	ed.expectRFC(r.Number, func(got RFC) bool {
-		return got.State == rfc.State && got.Hold() == rfc.Hold() && got.Resolution() == rfc.Resolution() && sameWording(got.Wording(), want)
+		return got.State == rfc.State && got.Hold() == rfc.Hold() && got.Resolution() == rfc.Resolution() && sameWording(got.writtenWording(), want)
 	})
 	return nil
 }

@@ -58,11 +58,10 @@ func (e *entry) footerStart(resolution sectionAt) int {
 	return len(e.text)
 }
 
-// record returns "Verb (date, Name): detail, note". A note of more than one
-// paragraph follows as a quote, so that it cannot pass for another record.
-func (ed *editor) record(verb string, stamp Stamp, detail, what, note string) string {
+// record returns "Verb (date, Name): detail, note", given an inert note. One of
+// more than a paragraph follows as a quote, so that it cannot pass for another record.
+func (ed *editor) record(verb string, stamp Stamp, detail, note string) string {
 	opening := verb + " " + ed.stamped(stamp)
-	note = ed.markdown(what, note, inProposal)
 	oneParagraph := !slices.ContainsFunc(markdown.Lines(note)[1:], func(l markdown.Line) bool { return !l.IsProse() || l.First })
 	if note == "" || oneParagraph && opensWithProse(note) {
 		return joinSome(": ", opening, joinSome(", ", detail, strings.TrimLeft(note, markdown.Spaces)))
@@ -78,7 +77,7 @@ func (ed *editor) record(verb string, stamp Stamp, detail, what, note string) st
 func (ed *editor) chosen(r RFC, letters []string) string {
 	var marks []string
 	for _, letter := range letters {
-		letter = strings.ToLower(strings.Trim(letter, "(). "))
+		letter = optionLetter(letter)
 		if letter == "" || slices.Contains(marks, "("+letter+")") {
 			continue
 		}
@@ -87,10 +86,16 @@ func (ed *editor) chosen(r RFC, letters []string) string {
 		}
 		marks = append(marks, "("+letter+")")
 	}
-	if last := len(marks) - 1; last > 0 {
-		return "options " + strings.Join(marks[:last], ", ") + " and " + marks[last]
+	if len(marks) > 1 {
+		return "options " + joinWithAnd(marks)
 	}
 	return enclose("option ", strings.Join(marks, ""), "")
+}
+
+// joinWithAnd lists two or more items: "a, b and c".
+func joinWithAnd(items []string) string {
+	last := len(items) - 1
+	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
 
 func (w Withdraw) apply(ed *editor) error {
@@ -109,7 +114,7 @@ func (w Withdraw) apply(ed *editor) error {
 	case strings.TrimSpace(w.Reason) == "":
 		return errors.New("a withdrawal needs a reason; give one")
 	}
-	ed.rule(r, Withdrawn, "Withdrawn", ed.record("Withdrawn", w.Stamp, detail, "reason", w.Reason))
+	ed.rule(r, Withdrawn, "Withdrawn", ed.record("Withdrawn", w.Stamp, detail, ed.markdown("reason", w.Reason, inProposal)), r.entry.holdEnded()...)
 	return ed.markThreads(r, " (withdrawn)", w.CloseThread)
 }
 
@@ -121,7 +126,7 @@ func (p Park) apply(ed *editor) error {
 	if _, err := time.Parse(time.DateOnly, p.Until); p.Until != "" && err != nil {
 		return fmt.Errorf("%q is not a date to park until; write it as YYYY-MM-DD", p.Until)
 	}
-	ed.rule(r, Parked, "Parked", ed.record("Parked", p.Stamp, enclose("until ", p.Until, ""), "reason", p.Reason))
+	ed.rule(r, Parked, "Parked", ed.record("Parked", p.Stamp, enclose("until ", p.Until, ""), ed.markdown("reason", p.Reason, inProposal)))
 	return ed.markThreads(r, " (parked)", false)
 }
 
@@ -130,7 +135,7 @@ func (a Reactivate) apply(ed *editor) error {
 	if err != nil {
 		return err
 	}
-	ed.rule(r, Open, "Open", ed.record("Reactivated", a.Stamp, "", "", ""))
+	ed.rule(r, Open, "Open", ed.record("Reactivated", a.Stamp, "", ""))
 	return ed.markThreads(r, "", false)
 }
 
@@ -173,6 +178,18 @@ func (h Hold) apply(ed *editor) error {
 	return nil
 }
 
+var isHeld = pattern.Lazy(`(?i)\b(is)\s+(?:held|on\s+hold)\b`)
+
+// holdEnded puts the hold paragraph in the past tense. It stays, as the record
+// of who approved and what they waited for.
+func (e *entry) holdEnded() []splice {
+	hold := e.layout().hold
+	if m := isHeld().FindStringSubmatchIndex(hold.of(e.text)); m != nil {
+		return []splice{{span{m[2], m[3]}.shift(hold.start), "was"}}
+	}
+	return nil
+}
+
 func (a Amend) apply(ed *editor) error {
 	r, err := ed.rfcIn(a.Number, "amended", Promoted)
 	if err != nil {
@@ -181,7 +198,7 @@ func (a Amend) apply(ed *editor) error {
 	if strings.TrimSpace(a.Note) == "" {
 		return errors.New("an amendment needs a note; say what changed")
 	}
-	record := ed.record("Amended", a.Stamp, "", "note", a.Note)
+	record := ed.record("Amended", a.Stamp, "", ed.markdown("note", a.Note, inProposal))
 	ed.rewrite(r.entry, r.entry.resolved(record))
 	ed.expectRFC(a.Number, func(got RFC) bool { return got.State == Promoted && got.Digest() == r.Digest() })
 	for _, n := range r.ADRs {

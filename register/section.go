@@ -236,8 +236,15 @@ func (e *entry) proposal() sectionAt {
 	return s
 }
 
-// Wording returns the text that a form edits, as it stands in the file.
+// Wording returns the text that a form edits, as it was typed: without the
+// escapes that [Raise] and [Revise] add, and would add again.
 func (r RFC) Wording() Wording {
+	w := r.writtenWording()
+	return Wording{w.Title, asTyped(w.Proposal, inProposal), asTyped(w.Options, inSection)}
+}
+
+// writtenWording is Wording as it stands in the file.
+func (r RFC) writtenWording() Wording {
 	e := r.parsed()
 	w := Wording{Title: r.Title, Proposal: e.proposal().body(e.text)}
 	if s, ok := e.layout().find(0, roleOptions); ok {

@@ -36,12 +36,23 @@ func (ed *editor) clean(what, text string) string {
 	return strings.TrimRight(text, markdown.Spaces)
 }
 
-// markdown returns a person's Markdown, safe to put in an entry.
-func (ed *editor) markdown(what, text string, place textPlace) string {
+// readable is clean for Markdown, which must not nest too deep to parse.
+func (ed *editor) readable(what, text string) string {
 	text = ed.clean(what, text)
 	if _, deep := markdown.Blocks(text, 0, maxEntrySize); deep >= 0 {
 		return ed.refuse(fmt.Errorf("lists or quotes in the %s nest more than %d deep; flatten them", what, markdown.MaxDepth))
 	}
+	return text
+}
+
+// markdown returns what a person typed, safe to put in an entry.
+func (ed *editor) markdown(what, text string, place textPlace) string {
+	return ed.verbatim(what, withOwnFenceLines(ed.readable(what, text)), place)
+}
+
+// verbatim is markdown for text that is copied from a file, whose fences stay as they are.
+func (ed *editor) verbatim(what, text string, place textPlace) string {
+	text = ed.readable(what, text)
 	if trimmed := strings.TrimLeft(text, markdown.Spaces); trimmed != text && opensWithProse(text) {
 		text = trimmed // as it will be after a lead-in
 	}

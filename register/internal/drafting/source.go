@@ -1,5 +1,6 @@
-// Package drafting picks the sentences of a proposal that belong in its ADR.
-// It works by rule, and knows nothing of files or of a ledger's style.
+// Package drafting sorts the sections of a proposal by their labels, so that
+// each can be copied whole into its part of an ADR. It knows nothing of files
+// or of a ledger's style.
 package drafting
 
 import (
@@ -7,14 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/register/internal/markdown"
 	"github.com/rfcgate/rfcgate/register/internal/options"
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 
-// Section is a lead-in and its text. The lead-in is empty for an entry's opening.
-type Section struct{ Lead, Body string }
+// Section is where a label and its text lie. An entry's opening has no Lead.
+type Section struct {
+	Lead                  string
+	Start, BodyStart, End int
+}
 
+// role is what a label says that its section is for.
 type role int
 
 const (
@@ -22,6 +28,7 @@ const (
 	proposal
 	motivation
 	choices
+	decision
 	settled
 	consequences
 	questions
@@ -38,7 +45,8 @@ var roles = []struct {
 	{choices, pattern.Lazy(`(?i)^(?:(?:the|other|revised|considered|possible) )?(?:options?|alternatives?|choices|approaches)\b`)},
 	{proposal, pattern.Lazy(`(?i)^(?:the |revised )?(?:proposal|proposed (?:change|solution|design))\b|^$`)},
 	{motivation, pattern.Lazy(`(?i)^(?:motivation|why(?: now| this)?|(?:the )?problem(?: statement)?|context|background)(?:$| \(| and )`)},
-	{consequences, pattern.Lazy(`(?i)^(?:consequences?|costs?|trade-?offs?|drawbacks?|downsides?|risks?)(?:$| \(| and )|\bdecision (?:would )?(?:accepts?|commits?)\b`)},
+	{decision, pattern.Lazy(`(?i)^(?:the |proposed )?decision(?:$| \()`)},
+	{consequences, pattern.Lazy(`(?i)^consequences?(?:$| \(| and )`)},
 	{progress, pattern.Lazy(`(?i)^(?:progress|update|status|implemented|shipped|delivery|work (?:plan|packages?)|plan|next steps?|todo)(?:$|\s*[(,\d]| as | in )`)},
 }
 
@@ -51,106 +59,116 @@ func roleOf(lead string) role {
 	return other
 }
 
+// part is a section, or a piece of one that has a label of its own.
 type part struct {
 	Section
 	role role
+	// minor marks a piece whose label is too informal to move it by, such as
+	// "Open questions:" within a paragraph. It is copied with the part before it.
+	minor bool
 }
 
-// Source is the text that a ruling is made on, sorted by what each passage is for.
+// Source is the text that a ruling is made on.
 type Source struct {
+	text  string
 	parts []part
-	// Reading holds the lettered options.
+	// Reading is that of the last Options section with letters, since a later
+	// set revises an earlier one. Its offsets count from optionsAt.
 	options.Reading
+	optionsAt int
 }
 
-// Read takes the sections above the Resolution, without the hold paragraph.
-func Read(sections []Section) Source {
-	var s Source
+// Read takes an entry's text, and its sections above the Resolution without the
+// hold paragraph.
+func Read(text string, sections []Section) Source {
+	s := Source{text: text}
 	for _, section := range sections {
-		for _, sub := range subsections(section) {
-			s.parts = append(s.parts, part{sub, roleOf(sub.Lead)})
-		}
+		s.parts = append(s.parts, s.split(section)...)
 	}
 	rejoined := s.rejoinOptions()
-	if len(s.with(proposal)) == 0 { // then it goes by another name, such as Summary
-		if i := slices.IndexFunc(s.parts, func(p part) bool { return p.role == other }); i >= 0 {
-			s.parts[i].role = proposal
-		}
-	}
 	sets := s.with(choices)
 	for _, set := range sets {
-		if reading := options.Read(set.Body); len(reading.Options) > 0 {
-			s.Reading = reading // a later set revises an earlier one
+		if reading := options.Read(s.body(set.Section)); len(reading.Options) > 0 {
+			s.Reading, s.optionsAt = reading, set.BodyStart
 		}
 	}
 	s.Doubt = s.Doubt || len(sets) > 1 || !rejoined
 	return s
 }
 
-// A lesser lead-in is a heading, or words before a colon or in emphasis at the
-// start of a line. Open questions are also found at the start of a sentence.
-var lesserLead = pattern.Lazy(`(?m)^#{3,6} +(.{1,80})$|^ ?\\?(?:[*_]|\\[*_]){1,4}([^*_\n\\]{1,80})(?:[*_]|\\[*_]){1,4}[:.]?|^(\pL[^:.\n]{1,40}):|[.!?] +[*_]*((?i:open questions?))(?:[:.][*_]*|[*_]+[:.])`)
+// trim drops the gap after a label, and keeps the indentation of a line below it.
+func trim(text string) string {
+	return strings.TrimRight(markdown.TrimBlank(strings.TrimLeft(text, markdown.Spaces)), markdown.Spaces)
+}
 
-// subsections splits a section where a lesser lead-in opens another kind of passage.
-func subsections(section Section) []Section {
-	text := section.Body
-	if !strings.ContainsAny(text, "#*_:") && !mentions(text, "open question") {
-		return []Section{{section.Lead, strings.TrimSpace(text)}}
+func (s Source) body(section Section) string {
+	if section.Lead == "" {
+		return markdown.TrimBlank(s.text[section.Start:section.End])
 	}
-	masked := prose.Mask(text, prose.Blocks(text))
-	var out []Section
-	lead, from := section.Lead, 0
-	for _, m := range lesserLead().FindAllStringSubmatchIndex(masked, -1) {
-		start, end := max(m[2], m[4], m[6], m[8]), max(m[3], m[5], m[7], m[9])
-		next := strings.Trim(text[start:end], "*_:. ")
-		heading, inline := m[2] >= 0, m[8] >= 0
-		role, within := roleOf(next), roleOf(lead)
+	return trim(s.text[section.BodyStart:section.End])
+}
+
+// An inner label is a heading, or words before a colon or in emphasis at the
+// start of a line. Open questions are also found at the start of a sentence.
+var innerLabel = pattern.Lazy(`(?m)^#{3,6} +(.{1,80})$|^ ?\\?(?:[*_]|\\[*_]){1,4}([^*_\n\\]{1,80})(?:[*_]|\\[*_]){1,4}[:.]?|^(\pL[^:.\n]{1,40}):|[.!?] +[*_]*((?i:open questions?))(?:[:.][*_]*|[*_]+[:.])`)
+
+// split cuts a section where an inner label opens another kind of passage.
+func (s Source) split(section Section) []part {
+	parts := []part{{Section: section, role: roleOf(section.Lead)}}
+	text := s.body(section)
+	if !strings.ContainsAny(text, "#*_:") && !strings.Contains(strings.ToLower(text), "open question") {
+		return parts
+	}
+	at := section.BodyStart + strings.Index(s.text[section.BodyStart:], text)
+	for _, m := range innerLabel().FindAllStringSubmatchIndex(prose.Mask(text, prose.Blocks(text)), -1) {
+		lead := strings.Trim(text[max(m[2], m[4], m[6], m[8]):max(m[3], m[5], m[7], m[9])], "*_:. ")
+		heading, emphasised, inline := m[2] >= 0, m[4] >= 0, m[8] >= 0
+		last := &parts[len(parts)-1]
+		role, within := roleOf(lead), last.role
 		switch {
-		case next == "" || strings.HasPrefix(next, "("):
+		case lead == "" || strings.HasPrefix(lead, "("):
 			continue
-		case role == questions && prose.Words(next) <= 4, role == progress && m[4] >= 0 && within != choices:
-		case within == choices && role == choices, within == choices && role == other:
+		case role == questions && prose.Words(lead) <= 4, role == progress && emphasised && within != choices:
+		case within == choices && (role == choices || role == other):
 			continue
-		case role == choices && !strings.Contains(next, "(") && prose.Words(next) <= 2, heading && role != other:
+		case role == choices && !strings.Contains(lead, "(") && prose.Words(lead) <= 2, heading && (role != other || within != proposal):
 		case role == motivation && within == proposal, role == proposal && within != choices:
 		default:
 			continue
 		}
-		cut := m[0]
+		start := at + m[0]
 		if inline {
-			cut++
+			start++ // past the stop of the sentence before
 		}
-		if body := strings.TrimSpace(text[from:cut]); body != "" || lead != "" {
-			out = append(out, Section{lead, body})
-		}
-		lead, from = next, m[1]
+		last.End = start
+		parts = append(parts, part{Section{lead, start, at + m[1], section.End}, role, !heading && role != choices})
 	}
-	return append(out, Section{lead, strings.TrimSpace(text[from:])})
+	return parts
 }
 
 var oneOption = pattern.Lazy(`^(?i:option) [A-Za-z]\b|^[A-Za-z][.)] `)
 
-// rejoinOptions gives an Options section back the passages that lead-ins cut
-// from it: "**Pros:**" between two options, or "**Option B.**" itself.
+// rejoinOptions gives an Options section back the passages that labels cut
+// from it: "**Pros:**" below each option, or "**Option B.**" itself.
 // It reports whether it got to the end.
 func (s *Source) rejoinOptions() bool {
 	var parts []part
 	budget := rejoinBytes
 	for i := 0; i < len(s.parts); i++ {
-		p := s.parts[i]
+		p, first := s.parts[i], i
 		if p.role == choices && budget > 0 {
 			if oneOption().MatchString(p.Lead) {
-				p.Section = Section{"Options", p.whole()}
+				p.Lead, p.BodyStart = "Options", p.Start
 			}
-			joined, count := p.Body, len(options.Read(p.Body).Options)
-			for j := i + 1; j < len(s.parts) && j <= i+maxBetweenOptions && s.parts[j].mayContinueOptions(); j++ {
-				joined += "\n\n" + s.parts[j].whole()
-				if n := len(options.Read(joined).Options); n > count && count > 0 || oneOption().MatchString(s.parts[j].Lead) {
-					p.Body, count, i = joined, n, j
+			count := len(options.Read(s.body(p.Section)).Options)
+			for j := i + 1; j < len(s.parts) && j <= i+maxBetweenOptions && budget > 0 && s.mayContinueOptions(s.parts[j]); j++ {
+				next, joined := s.parts[j], p
+				joined.End = next.End
+				repeated := j == i+1 && slices.ContainsFunc(s.parts[first+1:j], func(p part) bool { return p.Lead == next.Lead })
+				if n := len(options.Read(s.body(joined.Section)).Options); n > count && count > 0 || repeated || oneOption().MatchString(next.Lead) {
+					p, count, i = joined, n, j
 				}
-				if budget -= len(joined); budget <= 0 {
-					break
-				}
+				budget -= joined.End - joined.Start
 			}
 		}
 		parts = append(parts, p)
@@ -166,74 +184,15 @@ const (
 
 var opensWithLetter = pattern.Lazy(`(?m)^(?:[-*+] +)?[*_]*\([b-zB-Z]\)`)
 
-func (p part) mayContinueOptions() bool {
+func (s Source) mayContinueOptions(p part) bool {
+	body := s.body(p.Section)
 	return oneOption().MatchString(p.Lead) || p.role != choices && p.role != settled && p.role != proposal &&
-		(!strings.Contains(p.Body, "(a)") || opensWithLetter().MatchString(p.Body))
+		(!strings.Contains(body, "(a)") || opensWithLetter().MatchString(body))
 }
 
-func (p part) whole() string { return "**" + p.Lead + ".** " + p.Body }
+var blank = pattern.Lazy(`(?i)^[\s*_(—–-]*(?:none|n/a)?[\s*_).]*$`)
 
+// with returns the parts of a role that say something.
 func (s Source) with(r role) []part {
-	var parts []part
-	for _, p := range s.parts {
-		if p.role == r && !blank().MatchString(p.Body) {
-			parts = append(parts, p)
-		}
-	}
-	return parts
-}
-
-var (
-	blank      = pattern.Lazy(`(?i)^[\s*_(—–-]*(?:none|n/a)?[\s*_).]*$`)
-	eitherOr   = pattern.Lazy(`(?i)\bor:? +[*_]*\(b\)|\boptions?:|\boption [*_]*\(?b\b`)
-	askingLead = pattern.Lazy(`(?i)^(?:recommend|prefer)`)
-)
-
-// OneClick returns the option that an approval takes when the approver is not
-// asked: none if there is no Options text, else the only preferred one.
-func (s Source) OneClick() (letter string, ok bool) {
-	for _, p := range s.parts {
-		if p.role == settled || p.role == questions || askingLead().MatchString(p.Lead) {
-			return "", false
-		}
-	}
-	if len(s.with(choices)) == 0 {
-		return "", !s.hidesOptions()
-	}
-	for _, o := range s.Options {
-		if o.Preferred && letter != "" {
-			return "", false
-		} else if o.Preferred {
-			letter = o.Letter
-		}
-	}
-	if letter == "" || s.Doubt {
-		return "", false
-	}
-	return letter, true
-}
-
-// hidesOptions reports whether a proposal with no Options section offers a choice all the same.
-func (s Source) hidesOptions() bool {
-	for _, p := range s.with(proposal) {
-		found := options.Read(p.Body)
-		for _, o := range found.Options {
-			if o.Preferred || o.Rejected || found.Doubt && strings.Contains(strings.ToLower(o.Text), "recommend") {
-				return true
-			}
-		}
-		if mentions(p.Body, "(b)", "option") && eitherOr().MatchString(prose.Mask(p.Body, prose.Blocks(p.Body))) {
-			return true
-		}
-	}
-	return false
-}
-
-// OpenQuestions returns the passages on what is still to be decided.
-func (s Source) OpenQuestions() string {
-	var passages []string
-	for _, p := range s.with(questions) {
-		passages = append(passages, p.Body)
-	}
-	return strings.Join(passages, "\n\n")
+	return slices.DeleteFunc(slices.Clone(s.parts), func(p part) bool { return p.role != r || blank().MatchString(s.body(p.Section)) })
 }

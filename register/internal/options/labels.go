@@ -22,6 +22,7 @@ var (
 	opinion        = pattern.Lazy(`(?i)(\bnot\s+|\bnever\s+|\bno\s+longer\s+|n't\s+)?[*_]*\b(?:recommend(?:s|ed|ation)?|prefer(?:s|red|ence)?|favou?r(?:s|ed|ite))\b`)
 	dashBefore     = pattern.Lazy(`(?:\s-+|\s*[–—])$`)
 	dashAfter      = pattern.Lazy(`^(?:-+\s|[–—])`)
+	opensBlock     = pattern.Lazy("^(?:[-*+] |```|~~~)")
 	condition      = pattern.Lazy(`(?i)^[\s,:;(–—-]*(?:if|unless|but|only|when|provided|until|no|not|never|none|neither|false|tbd|originally|previously|at first)\b`)
 	namesOption    = pattern.Lazy(`(?i)^[\s*_]*(?:option\s|\([a-z]\)|[a-z]\W*$)`)
 	functionWord   = pattern.Lazy(`(?i)(?:^|\PL)(?:is|was|are|were|be|been|not|never|longer|as|the|a|an|if|once|than|less|least|\pL+ly|\pL+n't)[*_]*$`)
@@ -112,7 +113,7 @@ func (w word) isLabel() bool {
 	return closed && apart
 }
 
-// removeFrom takes the label out of text, and mends the punctuation around it.
+// removeFrom takes the label out of text, and fixes the punctuation around it.
 func (w word) removeFrom(text string) string {
 	before, after := text[:len(w.before)], text[len(text)-len(w.after):]
 	stop, gap := w.stop, w.gapAfter
@@ -126,6 +127,11 @@ func (w word) removeFrom(text string) string {
 		}
 		return strings.TrimSpace(before + after)
 	}
+	// A label on a line next to code or a list goes without a trace, since a stop would spoil those.
+	if strings.HasSuffix(before, "```") || strings.HasSuffix(before, "~~~") {
+		return strings.TrimSpace(before + "\n" + after)
+	}
+	blockBelow := strings.Contains(gap, "\n") && opensBlock().MatchString(after)
 	before = strings.TrimRight(dashBefore().ReplaceAllString(before, ""), ",;: \n")
 	// Emphasis that the label shares with its neighbours stays with them.
 	if len(w.shut) > len(w.open) {
@@ -133,9 +139,13 @@ func (w word) removeFrom(text string) string {
 	} else {
 		after = w.open[len(w.shut):] + after
 	}
+	if before == "" && blockBelow {
+		return prose.Dedent(after, len(gap)-strings.LastIndexByte(gap, '\n')-1)
+	}
 	if before == "" || prose.Stops(before) {
-		stop = ""
-		after = prose.Capitalize(strings.TrimLeft(dashAfter().ReplaceAllString(after, ""), ",; "))
+		if stop = ""; !blockBelow {
+			after = prose.Capitalize(strings.TrimLeft(dashAfter().ReplaceAllString(after, ""), ",; "))
+		}
 		if gap == "" {
 			gap = " "
 		}

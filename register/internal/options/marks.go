@@ -27,14 +27,14 @@ type mark struct {
 	letter byte
 	place  place
 	outer  int        // the start of its list item, if it opens one
-	block  prose.Span // that item, else its paragraph with a list that follows
+	block  prose.Span // that item, else its paragraph with the blocks that continue it
 	indent int
 }
 
 var (
 	bracketed = pattern.Lazy(`\(([A-Za-z])\)`)
 	// Other ways to letter options count only at the start of a line.
-	unbracketed = pattern.Lazy(`(?m)^[ \t]*(?:[-*+•] +|#+ )?[*_]*(([A-Za-z])[.)]|[Oo]ption ([A-Za-z])(?:[.:)]| [-–—]))[*_]*\s`)
+	unbracketed = pattern.Lazy(`(?m)^[ \t]*(?:[-*+•] +|#+ )?[*_]*(?:(([A-Za-z])[.)]|[Oo]ption ([A-Za-z])(?:[.:)]| [-–—]))[*_]*\s|([Oo]ption ([A-Za-z]))(?:[*_]+[.:]?\s|$))`)
 	citing      = pattern.Lazy(`(?i)(?:^|\PL)(?:options?|alternatives?|than|to|of|with|without|on|in|as|by|for|from|over|see|like|unlike|then|after|before|under|via|not|versus|vs\.?|cf\.?|e\.g\.|i\.e\.|both|either|prefers?|recommends?)$`)
 	// A letter that is the subject of a sentence names an option and opens none.
 	predicate = pattern.Lazy(`^[*_]*(?:,|'s|\s+(?:is|was|has|would|could|and \(|or \()(?:\PL|[a-z]\)))`)
@@ -51,7 +51,7 @@ func (s section) findMarks() []mark {
 	if !slices.ContainsFunc(marks, func(m mark) bool { return m.letter == 'a' && m.place > midSentence }) {
 		var others []mark
 		for _, m := range unbracketed().FindAllStringSubmatchIndex(s.masked, mostMarks) {
-			other := s.markAt(prose.Span{Start: m[2], End: m[3]}, s.masked[max(m[4], m[6])])
+			other := s.markAt(prose.Span{Start: max(m[2], m[8]), End: max(m[3], m[9])}, s.masked[max(m[4], m[6], m[10])])
 			other.place = opensLine
 			others = append(others, other)
 		}
@@ -105,11 +105,12 @@ func (s section) placeInBlocks(blocks []prose.Block, indent int) {
 		switch b.Kind {
 		case prose.Paragraph, prose.Heading:
 			whole := b.Span
-			if i+1 < len(blocks) && (b.Kind == prose.Heading || blocks[i+1].Kind == prose.List || strings.HasSuffix(b.Of(s.masked), ":")) {
-				whole.End = blocks[i+1].End
+			for j := i + 1; len(marks) > 0 && j < len(blocks) && s.continues(blocks[j-1], blocks[j]); j++ {
+				whole.End = blocks[j].End
 			}
-			for j := range marks {
-				marks[j].block, marks[j].indent = whole, indent
+			for j, m := range marks {
+				// A line at the margin may be a lazy continuation of an item above it.
+				marks[j].block, marks[j].indent = whole, min(indent, prose.Column(s.text, m.Start))
 			}
 		case prose.Item:
 			if len(marks) > 0 && len(b.Children) > 0 && marks[0].Start == b.Children[0].Start {
@@ -117,6 +118,13 @@ func (s section) placeInBlocks(blocks []prose.Block, indent int) {
 			}
 		}
 	}
+}
+
+// continues reports whether a block belongs with the one above it: a list or
+// code, what a heading or a colon introduces, or a line right below a fence.
+func (s section) continues(above, b prose.Block) bool {
+	return b.Kind == prose.List || b.Kind == prose.Code || above.Kind == prose.Heading || strings.HasSuffix(above.Of(s.masked), ":") ||
+		above.Kind == prose.Code && b.Kind == prose.Paragraph && strings.Count(s.text[above.End:b.Start], "\n") == 1
 }
 
 func (s section) marksIn(span prose.Span) []mark {

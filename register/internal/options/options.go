@@ -3,9 +3,11 @@
 package options
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rfcgate/rfcgate/register/internal/markdown"
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
@@ -19,7 +21,9 @@ type Option struct {
 // Reading is what a section was found to hold.
 type Reading struct {
 	Options []Option
-	Closing string // the commentary after the last option
+	Spans   []prose.Span // where each option lies, with its bullet and its letter
+	// Slip is a sentence on a letter that is repeated, skipped or missing, or "".
+	Slip string
 	// Doubt is set when the text could be read another way, so that a person
 	// should choose whatever is preferred.
 	Doubt bool
@@ -38,9 +42,10 @@ func Read(text string) Reading {
 	s.marks = s.findMarks()
 	heads, doubt := s.heads()
 	if len(heads) == 0 {
-		return Reading{}
+		return Reading{Slip: s.slip(nil)}
 	}
-	r := Reading{Doubt: doubt || len(s.marks) == mostMarks || strings.Contains(s.masked, "~~")}
+	r := Reading{Slip: s.slip(heads)}
+	r.Doubt = doubt || r.Slip != "" || len(s.marks) == mostMarks || strings.Contains(s.masked, "~~")
 	outside := s.masked[:heads[0].Start]
 	for i, head := range heads {
 		last := i == len(heads)-1
@@ -53,9 +58,14 @@ func Read(text string) Reading {
 		r.Options, r.Doubt = append(r.Options, option), r.Doubt || unsure
 		outside += "\n" + s.masked[end:limit]
 		if last {
-			r.Closing = strings.TrimSpace(text[end:])
 			r.Doubt = r.Doubt || s.citesOnlyOthers(prose.Span{Start: end, End: limit}, r.Options)
+			if own := s.endByLayout(heads, end); own > end {
+				from := len(strings.TrimRight(text[:end], " \n"))
+				r.Options[i].Text += prose.Dedent(strings.TrimRight(text[from:own], " \n"), head.indent)
+				end = own
+			}
 		}
+		r.Spans = append(r.Spans, prose.Span{Start: head.outer, End: max(end, head.token.End)})
 	}
 	r.Doubt = r.Doubt || voicesPreference(outside)
 	if last := &r.Options[len(r.Options)-1]; s.skipsALetter(heads) {
@@ -64,7 +74,9 @@ func Read(text string) Reading {
 	return r
 }
 
-// end finds where the option that opens at head ends, at limit or before.
+// end finds where the option that opens at head ends, at limit or before. The
+// last one ends before a sentence that names a letter, which may speak of them
+// all, so that a label there is not taken for its own.
 func (s section) end(head mark, limit int, last bool) int {
 	end := limit
 	if head.place == opensItem || last {
@@ -80,6 +92,36 @@ func (s section) end(head mark, limit int, last bool) int {
 		}
 	}
 	return end
+}
+
+// endByLayout returns where the last option's text ends. Where each option has
+// a list item or a line of its own, all of that is its text, whatever it names.
+func (s section) endByLayout(heads []mark, end int) int {
+	last := heads[len(heads)-1]
+	switch {
+	case last.place == opensItem:
+		return last.block.End
+	case len(heads) == 1, slices.ContainsFunc(heads, func(m mark) bool { return m.place < opensLine }):
+		return end
+	}
+	for _, span := range prose.Sentences(s.masked[min(end, last.block.End):last.block.End]) {
+		if at := end + span.Start; strings.HasSuffix(s.text[:at], "\n") && s.cites(prose.Span{Start: at, End: end + span.End}, last.letter) {
+			return at
+		}
+	}
+	return last.block.End
+}
+
+var danglingMarker = pattern.Lazy(`(?:^|\n)\s*(?:[-*+•]|\d+[.)]|#+)\s*$`)
+
+// Between returns the text between two options' spans, or "" if there is only
+// the next one's bullet.
+func Between(text string, start, end int) string {
+	between := danglingMarker().ReplaceAllString(text[start:max(start, end)], "")
+	if start > 0 {
+		between = strings.TrimLeft(between, " ")
+	}
+	return strings.TrimRight(markdown.TrimBlank(between), " ")
 }
 
 var bareCitation = pattern.Lazy(`\b[Oo]ption [A-Zb-z]\b|\b[Oo]ption a[.,;]|^\W*(?i:recommend(?:ed|ation)|proposed)\W*:\W*(?i:option )?[A-Za-z]\W*$`)
@@ -116,7 +158,11 @@ func (s section) option(head mark, end int, last bool) (Option, bool) {
 	if after, closed := strings.CutPrefix(strings.TrimLeft(rest, ".:"), open); closed {
 		open, rest = "", after
 	}
-	rest = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(rest, ": \n\u00a0—–"), "- "), " ")
+	rest = strings.TrimPrefix(strings.TrimLeft(rest, ": \u00a0—–"), "- ")
+	if below, alone := strings.CutPrefix(rest, "\n"); alone { // the letter has a line to itself
+		below = markdown.TrimBlank(below)
+		rest = prose.Dedent(below, len(below)-len(strings.TrimLeft(below, " ")))
+	}
 	text := strings.TrimSpace(joint().ReplaceAllString(open+strings.TrimSpace(rest), ""))
 
 	l := readLabels(text, last)

@@ -11,7 +11,7 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
-// Kind is what a block is, as far as copying it goes.
+// Kind is what a block is.
 type Kind int
 
 // The kinds of block.
@@ -20,7 +20,8 @@ const (
 	List
 	Item
 	Heading
-	Verbatim // code, a table, a quotation or HTML: copied whole or not at all
+	Code
+	Verbatim // a table, a quotation or HTML
 	Rule
 )
 
@@ -66,6 +67,8 @@ func children(parent ast.Node, s string, within Span) []Block {
 			b.Kind, b.Children = Item, children(n, s, b.Span)
 		case ast.KindHeading:
 			b.Kind = Heading
+		case ast.KindFencedCodeBlock, ast.KindCodeBlock:
+			b.Kind = Code
 		case ast.KindThematicBreak:
 			b.Kind = Rule
 		default:
@@ -98,7 +101,7 @@ func Mask(s string, blocks []Block) string {
 		switch block.Kind {
 		case Paragraph, Heading:
 			maskInline(b[block.Start:block.End])
-		case Verbatim:
+		case Code, Verbatim:
 			hide(b[block.Start:block.End])
 		}
 	})
@@ -113,11 +116,6 @@ func Walk(blocks []Block, visit func(Block)) {
 	}
 }
 
-// Cut returns a span's text, less the indentation that it owes to its place.
-func Cut(s string, p Span) string {
-	return Dedent(p.Of(s), Column(s, p.Start))
-}
-
 // Column counts the bytes between the start of a line and at.
 func Column(s string, at int) int { return at - strings.LastIndexByte(s[:at], '\n') - 1 }
 
@@ -127,17 +125,6 @@ func Dedent(s string, n int) string {
 	for i := 1; i < len(lines); i++ {
 		spaces := len(lines[i]) - len(strings.TrimLeft(lines[i], " "))
 		lines[i] = lines[i][min(n, spaces):]
-	}
-	return strings.Join(lines, "\n")
-}
-
-// Indent puts n spaces before each line but the first, blank ones aside.
-func Indent(s string, n int) string {
-	lines := strings.Split(s, "\n")
-	for i := 1; i < len(lines); i++ {
-		if lines[i] != "" {
-			lines[i] = strings.Repeat(" ", n) + lines[i]
-		}
 	}
 	return strings.Join(lines, "\n")
 }

@@ -1,5 +1,5 @@
-// Package prose cuts Markdown into blocks and sentences, so that whole ones
-// can be copied elsewhere. It knows nothing of entries or ledgers.
+// Package prose finds the blocks and sentences of Markdown, and tells an
+// author's own words from code and addresses. It knows nothing of entries.
 package prose
 
 import (
@@ -126,6 +126,48 @@ func Sentences(masked string) []Span {
 		spans = append(spans, Span{start, len(strings.TrimRightFunc(masked, unicode.IsSpace))})
 	}
 	return spans
+}
+
+// FirstSentence returns the sentence that opens a text, without its wrapping.
+// If the text does not open with a paragraph, it returns its first block.
+func FirstSentence(text string) string {
+	blocks := Blocks(text)
+	if len(blocks) == 0 {
+		return ""
+	} else if blocks[0].Kind != Paragraph {
+		return blocks[0].Of(text)
+	}
+	paragraph := unwrap(blocks[0].Of(text))
+	if sentences := Sentences(MaskLine(paragraph)); len(sentences) > 0 {
+		return sentences[0].Of(paragraph)
+	}
+	return ""
+}
+
+// unwrap joins wrapped lines. A break before a typed bullet was meant, and stays.
+func unwrap(paragraph string) string {
+	var out strings.Builder
+	for i, line := range strings.Split(paragraph, "\n") {
+		line = strings.TrimSpace(line)
+		switch {
+		case i == 0:
+		case strings.HasPrefix(line, "•") || strings.HasSuffix(out.String(), `\`):
+			out.WriteByte('\n')
+		case breaksWord(out.String(), line):
+		default:
+			out.WriteByte(' ')
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// breaksWord reports whether a line was wrapped after a hyphen within a word,
+// which "pre- and post-" is not.
+func breaksWord(above, below string) bool {
+	stem, hyphen := strings.CutSuffix(above, "-")
+	word, _, _ := strings.Cut(below, " ")
+	return hyphen && stem != "" && word != "" && isWordByte(stem[len(stem)-1]) && isWordByte(word[0]) && word != "and" && word != "or" && word != "to"
 }
 
 // continues reports whether a sentence goes on after a word that only looks
