@@ -13,6 +13,7 @@ const (
 	ruleOrder             = "order"
 	ruleIDComment         = "id-comment"
 	ruleMissingTitle      = "missing-title"
+	ruleOptionLetters     = "option-letters"
 	ruleMissingPointer    = "missing-pointer"
 	ruleMissingADR        = "missing-adr"
 	ruleMissingReason     = "missing-reason"
@@ -66,6 +67,7 @@ func (r *Register) Lint() []Finding {
 	ledger := r.ledgerIndex()
 	for _, rfc := range r.RFCs {
 		l.checkRuling(rfc, ledger)
+		l.checkLettering(rfc)
 	}
 	for _, adr := range r.ADRs {
 		l.checkDecided(adr)
@@ -131,6 +133,17 @@ func (l *linter) checkHeading(e *entry) {
 	if digits, wrong := e.wrongCommentID(); wrong {
 		l.report(e, digits.start, ruleIDComment, Error,
 			fmt.Sprintf("the comment of %s gives the number %s", e.id(), digits.of(e.text)), "make it the heading's number"+orRunFix)
+	}
+}
+
+func (l *linter) checkLettering(rfc RFC) {
+	if rfc.State != Open && rfc.State != Parked || !strings.Contains(rfc.Text, ")") {
+		return
+	}
+	if slip := rfc.draftSource().LetteringSlip(); slip != "" {
+		e := rfc.parsed()
+		s, _ := e.layout().find(0, roleOptions)
+		l.report(e, s.start, ruleOptionLetters, Warning, "in "+e.id()+", "+strings.ToLower(slip[:1])+strings.TrimSuffix(slip[1:], "."), "letter the options (a), (b), (c) in order")
 	}
 }
 

@@ -32,6 +32,20 @@ func (t *longText) add(cmd *cobra.Command, name, usage string) {
 	cmd.Flags().StringVar(&t.file, name+"-file", "", "read --"+name+" from `FILE`")
 }
 
+// addFile adds a value that comes only as --NAME-file FILE.
+func (t *longText) addFile(cmd *cobra.Command, name, usage string) {
+	t.name = name
+	cmd.Flags().StringVar(&t.file, name+"-file", "", usage+"; `FILE`, or - for standard input")
+}
+
+// flag returns the flag by which the value was given.
+func (t *longText) flag() string {
+	if t.file != "" {
+		return "--" + t.name + "-file"
+	}
+	return "--" + t.name
+}
+
 // required refuses an empty value.
 func (t *longText) required(what string) error {
 	if t.value == "" {
@@ -53,7 +67,7 @@ func (a *app) readTexts(cmd *cobra.Command, from string, texts ...*longText) err
 			return usagef("--%s-file is empty; name a file", t.name)
 		case t.value != "-" && t.file != "-":
 		case piped != nil:
-			return usagef("--%s and --%s cannot both come from standard input; put one in a file", piped.name, t.name)
+			return usagef("%s and %s cannot both come from standard input; put one in a file", piped.flag(), t.flag())
 		default:
 			piped = t
 		}
@@ -69,7 +83,7 @@ func (a *app) readTexts(cmd *cobra.Command, from string, texts ...*longText) err
 			t.value, err = decodeText(data)
 		}
 		if err != nil {
-			return fmt.Errorf("--%s: %w", t.name, err)
+			return fmt.Errorf("%s: %w", t.flag(), err)
 		}
 	}
 	return nil

@@ -21,6 +21,15 @@ func (f *wordingFlags) add(cmd *cobra.Command) {
 	f.options.add(cmd, "options", `the choices, as "(a) ... (b) ..."`)
 }
 
+// letteringWarning tells the author of a slip in the letters of the options that they gave.
+func (f *wordingFlags) letteringWarning() string {
+	rfc, _ := register.ParseRFC("## RFC-0001\n**Status:** Open\n\n" + f.proposal.value + "\n\n**Options.**\n" + f.options.value)
+	if slip := rfc.Advice(nil).LetteringSlip; slip != "" {
+		return slip + " Letter them (a), (b), (c) in order, with rfcgate revise --options."
+	}
+	return ""
+}
+
 type raiseFlags struct {
 	editFlags
 	wording              wordingFlags
@@ -72,7 +81,7 @@ func (a *app) raise(cmd *cobra.Command, f *raiseFlags) error {
 	if err := w.proposal.required("say what is proposed, and why"); err != nil {
 		return err
 	}
-	return a.edit(cmd.Context(), c, &f.editFlags, func(r reading) (plan, error) {
+	err = a.edit(cmd.Context(), c, &f.editFlags, func(r reading) (plan, error) {
 		raise := register.Raise{
 			Number:  r.NextRFC(),
 			Wording: register.Wording{Title: w.title, Proposal: w.proposal.value, Options: w.options.value},
@@ -85,4 +94,5 @@ func (a *app) raise(cmd *cobra.Command, f *raiseFlags) error {
 		}
 		return plan{raise, raise.Number.String(), raise.Number.String()}, nil
 	})
+	return a.warnUnless(err, w.letteringWarning())
 }

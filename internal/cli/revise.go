@@ -50,7 +50,7 @@ func (a *app) revise(cmd *cobra.Command, id string, f *editFlags, w *wordingFlag
 	if err != nil {
 		return err
 	}
-	return a.edit(cmd.Context(), c, f, func(r reading) (plan, error) {
+	err = a.edit(cmd.Context(), c, f, func(r reading) (plan, error) {
 		rfc, err := r.rfc(number)
 		if err != nil {
 			return plan{}, err
@@ -63,4 +63,5 @@ func (a *app) revise(cmd *cobra.Command, id string, f *editFlags, w *wordingFlag
 		}
 		return plan{register.Revise{Number: number, Wording: wording}, number.String(), number.String() + " revised"}, nil
 	})
+	return a.warnUnless(err, w.letteringWarning())
 }

@@ -187,7 +187,7 @@ func agree(first Event, later Args) *Refusal {
 		return differs(FieldOption, optionWords(a.Options))
 	case later.Title != "" && later.Title != a.Draft.Title:
 		return differs(FieldTitle, "the title “"+a.Draft.Title+"”")
-	case later.Decision != "" && message.Squeeze(later.Decision) != message.Squeeze(a.Draft.Decision):
+	case later.Decision != "" && message.Squeeze(later.Decision) != message.Squeeze(cmp.Or(a.Decision, a.Draft.Decision)):
 		return differs(FieldDecision, "another wording of the decision")
 	case !slices.Equal(a.Supersedes, later.Supersedes):
 		return differs(FieldSupersedes, "other ADRs superseded")

@@ -54,6 +54,8 @@ func effect(r Record, act Event) string {
 
 func why(act Event) string {
 	switch {
+	case act.Kind == Approve && act.Args.Draft.Proposal != "":
+		return message.AddParagraph(message.AddParagraph(act.Args.Draft.Decision, act.Args.Text), "The ADR quotes the rest of the proposal, which applies as far as it fits this decision.")
 	case act.Kind == Approve:
 		return message.AddParagraph(act.Args.Draft.Decision, act.Args.Text)
 	case slices.Contains([]Kind{Raise, Revise}, act.Kind):

@@ -20,7 +20,7 @@ func (s Source) sections() []part {
 			all = append(all, p)
 		}
 	}
-	return all
+	return slices.DeleteFunc(all, func(p part) bool { return p.Lead == "" && s.body(p.Section) == "" })
 }
 
 func (s Source) holdsOptions(p part) bool { return len(s.Options) > 0 && p.BodyStart == s.optionsAt }
@@ -38,9 +38,7 @@ func (s Source) Passages() []Passage {
 	for _, p := range s.sections() {
 		body := s.body(p.Section)
 		if !s.holdsOptions(p) {
-			if p.Lead != "" || body != "" {
-				all = append(all, Passage{Lead: p.Lead, Text: body, InOptions: p.role == choices})
-			}
+			all = append(all, Passage{Lead: p.Lead, Text: body, InOptions: p.role == choices})
 			continue
 		}
 		first, at := len(all), 0
