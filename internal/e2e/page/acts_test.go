@@ -99,7 +99,7 @@ func TestAnADRIsPreviewedAndRewordedSupersedesAnotherAndIsAmended(t *testing.T) 
 	const preview = form + " .rich_text-block"
 	p.choose(card(search, "open"), "approve")
 	p.press(field("option") + " [value=b]")
-	p.see(preview, "ADR-0002", "Option (b)")
+	p.see(preview, "ADR-0002", "Chosen: (b)")
 	p.fill(rig.Values{"title": "Search with OpenSearch", "decision": "We run one small cluster.", "supersedes": "1"})
 	p.press(form+" button", "Refresh the preview")
 	p.see(preview, "ADR-0002 — Search with OpenSearch", "We run one small cluster.")
