@@ -3,7 +3,6 @@ package gate
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -29,17 +28,6 @@ type rule struct {
 	edit func(Event, target) register.Edit
 	// evidence picks out the part of the entry that the edit writes.
 	evidence func(register.RFC) string
-}
-
-// target is where and how an act is written.
-type target struct {
-	number register.RFCNumber
-	adr    register.ADRNumber
-	zone   *time.Location
-}
-
-func (t target) stamp(act Event) register.Stamp {
-	return register.Stamp{By: act.By.Name, At: act.At.In(t.zone)}
 }
 
 var (
@@ -179,31 +167,6 @@ func reversalLine(act, target Event, owner message.Line) message.Line {
 
 // actName names an act by its maker: "approver's approval".
 func actName(act Event) string { return act.By.Name + "'s " + rules[act.Kind].noun }
-
-func actors(acts []Event) []Person {
-	var people []Person
-	for _, act := range acts {
-		people = addPeople(people, act.By)
-	}
-	return people
-}
-
-// addPeople adds people to a list, each once.
-func addPeople(people []Person, more ...Person) []Person {
-	for _, who := range more {
-		if !slices.ContainsFunc(people, who.is) {
-			people = append(slices.Clip(people), who)
-		}
-	}
-	return people
-}
-
-func (p Person) is(other Person) bool {
-	if p.ID != "" || other.ID != "" {
-		return p.ID == other.ID
-	}
-	return p.Name == other.Name
-}
 
 func ofKind(acts []Event, kind Kind) []Event {
 	return slices.DeleteFunc(slices.Clone(acts), func(act Event) bool { return act.Kind != kind })

@@ -1,51 +1,51 @@
 package gate
 
-import (
-	"slices"
-	"strings"
-	"time"
-)
+import "slices"
 
-// Policy is one register's rules. It comes from the bot's configuration, out of
-// any pull request's reach.
-type Policy struct {
-	// Approvers are people: groups are already expanded.
-	Approvers []UserID
-	// Unsure is set while a group's members cannot be looked up. Approvers then
-	// holds only those who are known, and nobody is taken to have left.
-	Unsure       bool
-	Quorum       int
-	SelfApproval bool
-	Wait         time.Duration
-	RemindAfter  time.Duration     // zero sends no reminders
-	People       map[string]UserID // by lower-case GitHub login
-	Notify       string            // the group that new cards mention
-	Zone         *time.Location
-	Check        bool
-	AutoMerge    []Kind
-	BranchPrefix string
+// authority says who may rule on one thing, and how many must agree to make it
+// a decision. Every such question goes through it.
+type authority struct {
+	approvers []UserID
+	// unsure is Policy.Unsure: approvers may be incomplete.
+	unsure bool
+	quorum int
+	// barred are the authors, where the policy forbids self-approval.
+	barred []Person
 }
 
-func (p Policy) approver(who Person) bool {
-	return !who.Outsider && slices.Contains(p.Approvers, who.ID)
+// forRFC returns the authority over an RFC with these authors.
+func (p Policy) forRFC(authors []Person) authority {
+	a := authority{approvers: p.Approvers, unsure: p.Unsure, quorum: p.Quorum}
+	if !p.SelfApproval {
+		a.barred = authors
+	}
+	return a
 }
 
-// selfApproves reports whether an approval would be of the person's own RFC, where that is off.
-func (p Policy) selfApproves(who Person, authors []Person) bool {
-	return !p.SelfApproval && slices.ContainsFunc(authors, who.is)
+// forChange returns the authority over a change made by hand. One that makes or
+// changes no decision takes one approver, who may be its author.
+func (p Policy) forChange(pending PendingConfirm, moreAuthors ...Person) authority {
+	a := p.forRFC(addPeople(pending.Authors, moreAuthors...))
+	if !pending.Promotes {
+		a.quorum, a.barred = 1, nil
+	}
+	return a
 }
 
-// author returns the person behind a GitHub login.
-func (p Policy) author(login string) Person {
-	return Person{ID: p.People[strings.ToLower(login)], Name: login}
+func (a authority) isApprover(who Person) bool {
+	return !who.Outsider && slices.Contains(a.approvers, who.ID)
 }
 
-// day spells a moment's date in the register's time zone.
-func (p Policy) day(at time.Time) string {
-	return at.In(p.Zone).Format(time.DateOnly)
-}
+// isBarred reports whether an approval by this person would be a forbidden self-approval.
+func (a authority) isBarred(who Person) bool { return slices.ContainsFunc(a.barred, who.is) }
 
-// moment spells a time to the minute, in the register's time zone.
-func (p Policy) moment(at time.Time) string {
-	return at.In(p.Zone).Format("2006-01-02 15:04 MST")
+// lacking returns how many more approvals are needed besides these people's.
+func (a authority) lacking(approved []Person) int { return max(0, a.quorum-len(approved)) }
+
+func (a authority) enough(approved []Person) bool { return a.lacking(approved) == 0 }
+
+// missing lists the approvers who could still add their approval to these people's.
+func (a authority) missing(approved []Person) []UserID {
+	out := userIDs(slices.Concat(approved, a.barred))
+	return slices.DeleteFunc(slices.Clone(a.approvers), func(id UserID) bool { return slices.Contains(out, id) })
 }

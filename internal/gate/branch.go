@@ -26,7 +26,7 @@ type Branch struct {
 	Closed bool `json:"closed,omitempty"`
 	// Landed are the acts that landed while the pull request still read as open.
 	Landed []int64 `json:"spent,omitempty"`
-	// Ended is when it was closed or spent. GitHub may show that only later.
+	// Ended is when it was closed, or its acts landed. GitHub may show that only later.
 	Ended time.Time `json:"ended,omitzero"`
 }
 
@@ -42,7 +42,7 @@ type Push struct {
 	Link string `json:"link,omitempty"`
 }
 
-// Applied is one edit in a push, with the signs by which to know that it landed.
+// Applied is one edit in a push, with the evidence by which to know that it landed.
 type Applied struct {
 	Kind Kind    `json:"kind"`
 	Acts []int64 `json:"acts"` // several, for the approvals of a quorum
@@ -146,7 +146,7 @@ func (r Record) Abandoned() Record {
 	return r
 }
 
-// Closed records that a retired branch's pull request is closed.
+// Closed records that an abandoned branch's pull request is closed.
 func (r Record) Closed(w Write, now time.Time) Record {
 	r.Closing = slices.Clone(r.Closing)
 	for i := range r.Closing {

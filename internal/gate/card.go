@@ -51,7 +51,7 @@ type Card struct {
 	Notify string `json:"Notify"`
 
 	// Acts are those that fit the state, for a person with the right to them.
-	// Confirm is offered by Asks, and Resolve by Objections.
+	// Confirm is offered by Confirms, and Resolve by Objections.
 	Acts []Kind `json:"Acts"`
 	Ref  Ref    `json:"Ref"`
 	// OneClick is set when Approve needs no form and asks for Choice as it is.

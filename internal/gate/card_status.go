@@ -66,16 +66,16 @@ func (v view) open(state CardState) message.Line {
 		return line
 	case v.promoting():
 		have := len(actors(v.decision))
-		return message.Say(fmt.Sprintf("%s: %d of %d approvals.", actClause(combine(v.decision), "it"), have, v.policy.Quorum))
+		return message.Say(fmt.Sprintf("%s: %d of %d approvals.", actClause(combine(v.decision), "it"), have, v.authority.quorum))
 	case state == CardHeld && v.record.Held.By.Name != "":
 		return message.Say("Approved by " + v.record.Held.By.Name + ", with the promotion held.")
 	case state == CardHeld:
 		return message.Say("Held, unconfirmed.")
 	case v.known && v.entry.State == register.Unknown:
-		return message.Say("Its status line cannot be read. Run rfcgate lint, and mend it in git.")
+		return message.Say("Its status line cannot be read. Run rfcgate lint, and fix it in git.")
 	}
-	if v.policy.Quorum > 1 {
-		return message.Say(fmt.Sprintf("Open: it needs %d approvals.", v.policy.Quorum))
+	if v.authority.quorum > 1 {
+		return message.Say(fmt.Sprintf("Open: it needs %d approvals.", v.authority.quorum))
 	}
 	return message.Say("Open: it is an approver's turn.")
 }
@@ -83,11 +83,11 @@ func (v view) open(state CardState) message.Line {
 // waiting says who ruled what, and what the merge waits for.
 func (v view) waiting() message.Line {
 	rulings := v.editingRulings()
-	if v.decided(v.policy) {
+	if v.decided() {
 		rulings = append(rulings, combine(v.decision))
 	}
 	if len(rulings) == 0 {
-		pending, _ := v.confirmedPull()
+		pending, _ := v.record.confirmedPull()
 		return message.Say("Waiting for merge: " + names(pending.Confirmed) + " confirmed ").
 			Then(v.repo.pull(pending.Pull)).Say(", which " + pending.Summary + ".")
 	}
@@ -100,7 +100,7 @@ func (v view) waiting() message.Line {
 	case v.record.ADR != 0:
 		return line.Say(" It will be " + v.record.ADR.String() + ".")
 	case v.promoting() && v.policy.Wait > 0:
-		return line.Say(" The promotion follows the waiting period, which runs until " + v.policy.moment(v.waitEnds(v.policy)) + ".")
+		return line.Say(" The promotion follows the waiting period, which runs until " + v.policy.moment(v.waitEnds()) + ".")
 	}
 	return line
 }
@@ -122,7 +122,7 @@ func (v view) pullLines() []message.Line {
 		if pending.Fault != "" {
 			lines = append(lines, v.repo.pullFirst(pending.Pull).Say(" cannot merge yet. "+pending.Fault))
 		}
-		if len(pending.Confirmed) >= pending.quorum(v.policy) && !pending.ruled() {
+		if v.policy.forChange(pending).enough(pending.Confirmed) && !pending.ruled() {
 			lines = append(lines, pendingLine(v.repo, pending))
 		}
 	}
@@ -141,8 +141,8 @@ func (v view) carrying() string {
 }
 
 var readinessWords = map[Readiness]string{
-	Conflicted:    "; it has a conflict, which the bot is mending",
-	Behind:        "; it is behind the base, which the bot is mending",
+	Conflicted:    "; it has a conflict, which the bot is fixing",
+	Behind:        "; it is behind the base, which the bot is fixing",
 	NeedsReview:   "; it waits for a review, or on another of the repository's rules",
 	ChecksRunning: "; it waits for its checks",
 	ChecksFailing: "; a check on it is failing",

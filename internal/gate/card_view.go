@@ -41,15 +41,15 @@ func (r Record) Card(p Policy, m Memory) Card {
 	if r.SeenArriving && card.Live() {
 		card.Notify = p.Notify
 	}
-	if v.undecided() && v.entry.State == register.Open && !v.decided(p) && r.Held.Paragraph != "" {
-		if held, err := register.ParseRFC(r.Held.Text); err == nil && held.Digest() != v.entry.Digest() {
+	if v.undecided() && v.entry.State == register.Open && !v.decided() && r.Held.Paragraph != "" {
+		if held, ok := r.parse(r.Held.Text); ok && held.Digest() != v.entry.Digest() {
 			card.SinceHold = review.Diff(held, v.entry)
 		}
 	}
 	return card
 }
 
-// view is a record, ready to be told.
+// view is all that a card is drawn from.
 type view struct {
 	policy Policy
 	repo   Repo
@@ -61,16 +61,6 @@ func (v view) undecided() bool {
 	return v.known && v.record.Home != homeDropped && Revise.fits(v.entry.State)
 }
 
-// confirmedPull returns the pull request whose change is ruled on, and unmerged.
-func (v view) confirmedPull() (PendingConfirm, bool) {
-	for _, pending := range v.record.Pending {
-		if pending.Pull != 0 && pending.ruled() {
-			return pending, true
-		}
-	}
-	return PendingConfirm{}, false
-}
-
 // editingRulings are the unlanded rulings that leave the state alone.
 func (v view) editingRulings() []Event {
 	return slices.DeleteFunc(slices.Clone(v.edits), func(act Event) bool { return !act.Kind.ruling() })
@@ -78,13 +68,13 @@ func (v view) editingRulings() []Event {
 
 func (v view) state() CardState {
 	r := v.record
-	_, confirmed := v.confirmedPull()
+	_, confirmed := v.record.confirmedPull()
 	switch {
 	case r.Home == homeDropped:
 		return CardDropped
-	case v.decided(v.policy) || confirmed || len(v.editingRulings()) > 0:
+	case v.decided() || confirmed || len(v.editingRulings()) > 0:
 		return CardWaiting
-	case r.Home == homeLedger && r.Ruled == register.Promoted:
+	case r.inLedger():
 		return CardPromoted
 	case r.Home == homeLedger && len(r.Pending) == 0:
 		return CardDropped
@@ -108,8 +98,8 @@ func (v view) state() CardState {
 // offers lists the acts that fit. Undo leads where a ruling awaits its merge.
 func (v view) offers(state CardState) []Kind {
 	var acts []Kind
-	pending, confirmed := v.confirmedPull()
-	closed := v.decided(v.policy) || confirmed && pending.To != ""
+	pending, confirmed := v.record.confirmedPull()
+	closed := v.decided() || confirmed && pending.To != ""
 	for _, kind := range offered {
 		switch {
 		case !v.known || state == CardDropped:
@@ -147,7 +137,7 @@ func (v view) choice() (oneClick bool, _ Args) {
 func (v view) confirms(after int64) []CardConfirm {
 	var confirms []CardConfirm
 	for _, pending := range v.record.Pending {
-		if len(pending.Confirmed) >= pending.quorum(v.policy) {
+		if v.policy.forChange(pending).enough(pending.Confirmed) {
 			continue
 		}
 		ref := Ref{Key: pending.Owner, Seen: pending.ChangeDigest, Where: pending.Pull, After: pending.After}
@@ -165,7 +155,7 @@ func (v view) turn(state CardState) []UserID {
 	var ruled []Person
 	wanted := v.known && (state == CardOpen || v.contested())
 	for _, pending := range v.record.Pending {
-		if pending.Pull != 0 && len(pending.Confirmed) < pending.quorum(v.policy) {
+		if pending.Pull != 0 && !v.policy.forChange(pending).enough(pending.Confirmed) {
 			wanted, ruled = true, addPeople(ruled, pending.Confirmed...)
 		}
 	}
@@ -175,19 +165,13 @@ func (v view) turn(state CardState) []UserID {
 	if len(v.objections) > 0 {
 		return userIDs(v.answerers())
 	}
-	ruled = addPeople(ruled, actors(v.decision)...)
-	if !v.policy.SelfApproval {
-		ruled = addPeople(ruled, v.authors...)
-	}
-	return slices.DeleteFunc(slices.Clone(v.policy.Approvers), func(id UserID) bool {
-		return slices.Contains(userIDs(ruled), id)
-	})
+	return v.authority.missing(addPeople(ruled, actors(v.decision)...))
 }
 
 // contested reports whether an open RFC waits for an objection to be answered,
 // or for the rest of a quorum.
 func (v view) contested() bool {
-	return v.undecided() && v.entry.State == register.Open && !v.decided(v.policy) && (len(v.objections) > 0 || v.promoting())
+	return v.undecided() && v.entry.State == register.Open && !v.decided() && (len(v.objections) > 0 || v.promoting())
 }
 
 // answerers are those whose turn it is while objections are open: the authors,
@@ -198,16 +182,6 @@ func (v view) answerers() []Person {
 		return actors(v.objections)
 	}
 	return slices.DeleteFunc(slices.Clone(v.authors), newest.By.is)
-}
-
-func userIDs(people []Person) []UserID {
-	var known []UserID
-	for _, who := range people {
-		if who.ID != "" {
-			known = append(known, who.ID)
-		}
-	}
-	return known
 }
 
 // EditURL opens the register in the host's editor. It is empty until a pass has seen the repository.

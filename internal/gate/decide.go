@@ -61,48 +61,48 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	}
 	switch req.Kind {
 	case Undo:
-		return permitUndo(p, r, s, req)
+		return permitUndo(r, s, req)
 	case Resolve:
-		return permitResolve(p, r, s, req)
+		return permitResolve(r, s, req)
 	}
-	if refusal := permitByPerson(p, r, s, req); refusal != nil {
+	if refusal := permitByPerson(r, s, req); refusal != nil {
 		return 0, refusal
 	}
 	if req.Kind == Confirm {
 		return 0, permitConfirm(p, r, s, req)
 	}
-	if refusal := permitByState(p, r, s, req); refusal != nil {
+	if refusal := permitByState(r, s, req); refusal != nil {
 		return 0, refusal
 	}
 	switch req.Kind {
 	case Approve:
-		return 0, permitApproval(p, r, s, req.By)
+		return 0, permitApproval(r, s, req.By)
 	case Hold:
 		// A hold is an approval too, though it promotes nothing that an objection could block.
-		return 0, permitPromotion(p, r.name(), s.authors, nil, req.By)
+		return 0, permitPromotion(s.authority, r.name(), nil, req.By)
 	}
 	return 0, nil
 }
 
 // permitByPerson checks the person.
-func permitByPerson(p Policy, r Record, s standing, req Request) *Refusal {
-	if !req.Kind.ruling() || p.approver(req.By) {
+func permitByPerson(r Record, s standing, req Request) *Refusal {
+	if !req.Kind.ruling() || s.authority.isApprover(req.By) {
 		return nil
 	}
 	if req.Kind == Withdraw && r.raisedBy(req.By) && s.entry.State == register.Open {
 		return nil
 	}
-	if req.Kind == Withdraw && r.Raiser != "" && s.entry.State == register.Open && !req.By.Outsider && !p.Unsure {
+	if req.Kind == Withdraw && r.Raiser != "" && s.entry.State == register.Open && !req.By.Outsider && !s.authority.unsure {
 		return refuse("Only an approver can withdraw %s, or whoever raised it, so nothing was recorded. You can object instead, from the card's menu.", r.name())
 	}
-	return notApprover(p, req.By, string(req.Kind)+" "+r.name())
+	return notApprover(s.authority, req.By, string(req.Kind)+" "+r.name())
 }
 
-func notApprover(p Policy, who Person, what string) *Refusal {
+func notApprover(a authority, who Person, what string) *Refusal {
 	switch {
 	case who.Outsider:
 		return refuse("Guests, bots and people from other organisations cannot %s, so nothing was recorded.", what)
-	case p.Unsure:
+	case a.unsure:
 		return refuse("The approvers could not be looked up just now, so nothing was recorded. Try again in a moment.")
 	}
 	return refuse("Only an approver can %s, and you are not one, so nothing was recorded. The approvers are set in the bot's configuration.", what)
@@ -111,7 +111,7 @@ func notApprover(p Policy, who Person, what string) *Refusal {
 func (r Record) raisedBy(who Person) bool { return r.Raiser != "" && r.Raiser == who.ID }
 
 // permitByState checks that the act fits the RFC, and that the person saw it as it is.
-func permitByState(p Policy, r Record, s standing, req Request) *Refusal {
+func permitByState(r Record, s standing, req Request) *Refusal {
 	switch {
 	case r.Home == homeDropped || !s.known:
 		return refuse("%s is not in the register, so nothing was recorded.", message.Capital(r.name()))
@@ -121,7 +121,7 @@ func permitByState(p Policy, r Record, s standing, req Request) *Refusal {
 		return refuse("%s is not merged yet; change it in pull request %s.", r.name(), r.Where)
 	}
 	if req.Kind.ruling() {
-		if refusal := refuseIfRuled(p, r, s, req); refusal != nil {
+		if refusal := refuseIfRuled(r, s, req); refusal != nil {
 			return refusal
 		}
 	}
@@ -132,7 +132,7 @@ func permitByState(p Policy, r Record, s standing, req Request) *Refusal {
 			texts = append(texts, act.Args.Shown)
 		}
 		for _, text := range texts {
-			if seen, err := register.ParseRFC(text); err == nil && seen.Digest() == req.Ref.Seen {
+			if seen, ok := r.parse(text); ok && seen.Digest() == req.Ref.Seen {
 				refusal.Diff = review.Diff(seen, s.entry)
 			}
 		}
@@ -142,11 +142,11 @@ func permitByState(p Policy, r Record, s standing, req Request) *Refusal {
 }
 
 // refuseIfRuled lets the first ruling win.
-func refuseIfRuled(p Policy, r Record, s standing, req Request) *Refusal {
-	if s.decided(p) && slices.ContainsFunc(actors(s.decision), req.By.is) {
+func refuseIfRuled(r Record, s standing, req Request) *Refusal {
+	if s.decided() && slices.ContainsFunc(actors(s.decision), req.By.is) {
 		return refuse("You have already ruled on %s, and that stands: %s. You can undo it until it merges.", r.name(), actClause(combine(s.decision), "it"))
 	}
-	if s.decided(p) {
+	if s.decided() {
 		return refuse("%s first, so nothing was recorded. An approver can undo that until it merges.", actClause(combine(s.decision), r.name()))
 	}
 	for _, pending := range r.Pending {
@@ -170,15 +170,15 @@ func unseenRuling(r Record, s standing, req Request) *Refusal {
 	return nil
 }
 
-func permitApproval(p Policy, r Record, s standing, who Person) *Refusal {
+func permitApproval(r Record, s standing, who Person) *Refusal {
 	if s.promoting() && slices.ContainsFunc(actors(s.decision), who.is) {
 		return refuse("You have already approved %s, and each person counts once.", r.name())
 	}
-	return permitPromotion(p, r.name(), s.authors, s.objections, who)
+	return permitPromotion(s.authority, r.name(), s.objections, who)
 }
 
-func permitPromotion(p Policy, name string, authors []Person, objections []Event, who Person) *Refusal {
-	if p.selfApproves(who, authors) {
+func permitPromotion(a authority, name string, objections []Event, who Person) *Refusal {
+	if a.isBarred(who) {
 		return refuse("You are an author of %s, and self-approval is off in this register. Ask another approver.", name)
 	}
 	if len(objections) > 0 {
@@ -194,56 +194,18 @@ func permitConfirm(p Policy, r Record, s standing, req Request) *Refusal {
 	if !found || pending.Owner != r.Key {
 		return refuse("That change to %s has been altered or dealt with since you looked, so nothing was recorded. Read the card again.", r.name())
 	}
-	confirmed := actors(pending.about(s.confirmations))
+	a, confirmed := p.forChange(pending, s.authors...), actors(pending.about(s.confirmations))
 	switch {
 	case slices.ContainsFunc(confirmed, req.By.is):
 		return refuse("You have already confirmed that, and each person counts once.")
-	case len(confirmed) >= pending.quorum(p):
+	case a.enough(confirmed):
 		return refuse("%s confirmed that first, so nothing was recorded.", names(confirmed))
 	}
 	if refusal := unseenRuling(r, s, req); refusal != nil {
 		return refusal
 	}
 	if pending.Promotes {
-		return permitPromotion(p, r.name(), addPeople(pending.Authors, s.authors...), s.objections, req.By)
+		return permitPromotion(a, r.name(), s.objections, req.By)
 	}
 	return nil
-}
-
-// permitUndo takes back the person's own last ruling. An approver with none may
-// take back a colleague's, once it is on its way to a merge.
-func permitUndo(p Policy, r Record, s standing, req Request) (int64, *Refusal) {
-	rulings := s.rulings()
-	shown := slices.DeleteFunc(slices.Clone(rulings), func(act Event) bool { return act.Seq > req.Ref.After })
-	own := slices.DeleteFunc(slices.Clone(shown), func(act Event) bool { return !act.By.is(req.By) })
-	intact := len(shown) == req.Ref.Rulings
-	switch {
-	case len(own) > 0 && intact:
-		return own[len(own)-1].Seq, nil
-	case len(rulings) == 0:
-		return 0, refuse("No ruling on %s is waiting for its merge, so there is nothing to undo. %s", r.name(), r.Note)
-	case len(own) == 0 && !p.approver(req.By):
-		return 0, notApprover(p, req.By, "undo a ruling on "+r.name())
-	}
-	last := rulings[len(rulings)-1]
-	switch {
-	case last.Seq != req.Ref.After || !intact:
-		return 0, refuse("The rulings on %s have changed since you looked, so nothing was undone. Read the card again.", r.name())
-	case last.Kind == Approve && len(actors(s.decision)) < p.Quorum:
-		return 0, refuse("That is %s, and only they can take it back while the quorum is pending.", actName(last))
-	}
-	return last.Seq, nil
-}
-
-func permitResolve(p Policy, r Record, s standing, req Request) (int64, *Refusal) {
-	i := slices.IndexFunc(s.objections, func(act Event) bool {
-		return act.Seq == req.Target || req.Target == 0 && (len(s.objections) == 1 || act.By.is(req.By))
-	})
-	if i < 0 {
-		return 0, refuse("That objection to %s is no longer open.", r.name())
-	}
-	if objection := s.objections[i]; !objection.By.is(req.By) && !p.approver(req.By) {
-		return 0, refuse("Only %s or an approver can resolve that objection, so nothing was recorded.", objection.By.Name)
-	}
-	return s.objections[i].Seq, nil
 }

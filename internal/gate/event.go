@@ -1,6 +1,3 @@
-// Package gate holds the rules: who may do what (Decide), what should therefore
-// exist in git (Next), and what people are shown (Record.Card). It is pure. Time
-// is an argument, and it knows no Slack, GitHub or SQL type.
 package gate
 
 import (
@@ -13,17 +10,6 @@ import (
 // Key names one RFC for life, within its register. Its number can change.
 // A key holds at most 40 characters of [a-z0-9-].
 type Key string
-
-// UserID is a person's id in the chat service.
-type UserID = message.UserID
-
-// Person is whoever acted or wrote. Someone known only from git has no ID.
-type Person struct {
-	ID   UserID `json:"id,omitempty"`
-	Name string `json:"name,omitempty"`
-	// Outsider marks guests, bots and people of other organisations.
-	Outsider bool `json:"outsider,omitempty"`
-}
 
 // Kind says what an event is. The values are stored, and stand in buttons.
 type Kind string
@@ -163,7 +149,7 @@ const (
 // Refusal says why an act changes nothing, and what to do instead.
 type Refusal struct {
 	Reason string       // plain text
-	Field  Field        // set when the person can mend it in the form
+	Field  Field        // set when the person can fix it in the form
 	Quote  string       // someone's Markdown that stands in the way, such as an objection
 	Diff   message.Diff // what changed since they looked, where that is the cause and is known
 }

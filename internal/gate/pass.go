@@ -24,7 +24,8 @@ type World struct {
 	// otherwise it says why statuses cannot be set, if they cannot.
 	Snapshot *Snapshot
 	Fault    Fault
-	// Faults say why a record's last write failed.
+	// Faults say why a record's last write failed. It is nil until this process
+	// has tried the writes of one plan.
 	Faults map[Key]Fault
 	// Reviews spares work from one pass to the next. It may be nil.
 	Reviews *Reviews
@@ -37,7 +38,8 @@ type Fault struct {
 	Fix   string // what a person must do; empty when waiting is enough
 }
 
-// Next says what a world calls for. It changes nothing but w.Reviews.
+// Next says what a world calls for. It changes nothing but w.Reviews. The
+// package's comment explains the order of the phases.
 func Next(w World) Plan {
 	p := newPass(w)
 	p.announce()
@@ -58,7 +60,7 @@ func Next(w World) Plan {
 	if p.Snapshot != nil && p.Policy.Check {
 		p.planChecks()
 	}
-	p.tellTrouble()
+	p.tellFaults()
 	p.remind()
 	return p.finish()
 }
@@ -70,7 +72,7 @@ type pass struct {
 	records []*Record
 	// stored holds the records as they came in.
 	stored map[Key]Record
-	// base is the contents of World.Base, which is the snapshot's if sighted is set.
+	// base is the contents of World.Base, which is the snapshot's if baseRead is set.
 	base     *register.Register
 	baseRead bool
 	// baseChanged is set if the base's files differ from the last pass's.
@@ -84,13 +86,15 @@ type pass struct {
 	toldUnruled []*Record
 	// revoked are the closed pull requests whose rulings this pass cancelled.
 	revoked []Pull
+	// unwritable says why planWrites could not build a record's commit.
+	unwritable map[Key]Fault
 }
 
 func newPass(w World) *pass {
 	if w.Reviews == nil {
 		w.Reviews = &Reviews{}
 	}
-	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{}}
+	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{}, unwritable: map[Key]Fault{}}
 	for _, r := range w.Records {
 		p.stored[r.Key] = r
 		working := r.clone()
@@ -119,10 +123,11 @@ func (p *pass) readBase() bool {
 	}
 	if err := p.Reviews.setBase(s.Files); err != nil {
 		p.Fault = Fault{Cause: "The register on " + s.Repo.Base + " cannot be read: " + message.Sentence(err.Error()),
-			Fix: "Mend the file; rulings are kept, and wait until then."}
+			Fix: "Fix the file; rulings are kept, and wait until then."}
 		return false
 	}
-	if p.baseChanged = !review.SameFiles(p.Base, s.Files); p.baseChanged {
+	p.baseChanged = !review.SameFiles(p.Base, s.Files)
+	if p.baseChanged {
 		p.plan.Files = &s.Files
 	}
 	p.Memory.Path = s.Files.Register
@@ -135,7 +140,7 @@ func (p *pass) finish() Plan {
 	for _, r := range p.records {
 		was, known := p.stored[r.Key]
 		was.Acts = r.Acts
-		// DeepEqual is quick, but tells an empty list from none.
+		// DeepEqual is quick, but takes an empty list and a nil one for different.
 		if !known || !reflect.DeepEqual(was, *r) && fingerprint.JSON(was) != fingerprint.JSON(*r) {
 			p.plan.Records = append(p.plan.Records, *r)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // applyUndos ends what was undone or resolved. It comes before anything lands, so
-// that a merge which outran an undo is reported and not taken for the ruling.
+// that a merge which beat an undo is reported, and not taken for the ruling.
 func (p *pass) applyUndos() {
 	for _, r := range p.withActs() {
 		for _, act := range r.Acts {
@@ -39,7 +39,7 @@ func (p *pass) endStaleActs() {
 			continue
 		}
 		for _, act := range r.Acts {
-			if !p.stillEntitled(*r, act) {
+			if !r.stillEntitled(p.Policy.forRFC(r.Authors), act) {
 				p.reject(r, Cancelled, act.By.Name+" is no longer an approver", act)
 			}
 		}
@@ -52,7 +52,7 @@ func (p *pass) endStaleActs() {
 			}
 		}
 		for _, act := range slices.Concat(ofKind(s.decision, Approve), ofKind(s.edits, Hold)) {
-			if p.Policy.selfApproves(act.By, s.authors) {
+			if s.authority.isBarred(act.By) {
 				p.reject(r, Cancelled, act.By.Name+" is an author, and self-approval is off", act)
 			}
 		}
@@ -62,14 +62,16 @@ func (p *pass) endStaleActs() {
 	}
 }
 
-func (p *pass) stillEntitled(r Record, act Event) bool {
-	return !act.Kind.ruling() || p.Policy.Unsure || p.Policy.approver(act.By) || act.Kind == Withdraw && r.raisedBy(act.By)
+// stillEntitled reports whether an act's maker may still make it.
+func (r Record) stillEntitled(a authority, act Event) bool {
+	return !act.Kind.ruling() || a.unsure || a.isApprover(act.By) || act.Kind == Withdraw && r.raisedBy(act.By)
 }
 
-// reject ends acts that will not land, and tells their makers why.
+// reject ends acts that will not land, and tells whoever made them why.
 func (p *pass) reject(r *Record, outcome Kind, why string, acts ...Event) {
 	for _, act := range acts {
-		// A ruling that stands in for a confirmation is told as what it was.
+		// A ruling in a pull request that was taken over is replayed as a Confirm.
+		// The message names it as it was made.
 		act, open := r.act(act.Seq)
 		if !open {
 			continue
@@ -100,7 +102,7 @@ func (p *pass) reject(r *Record, outcome Kind, why string, acts ...Event) {
 // returnTypedText posts what was typed for a revision that will not land, ready to be
 // copied. Each field has a reply of its own, so that none is cut.
 func (p *pass) returnTypedText(r *Record, act Event) {
-	shown, _ := register.ParseRFC(act.Args.Shown)
+	shown, _ := r.parse(act.Args.Shown)
 	before, typed := shown.Wording(), act.Args.Wording
 	for _, field := range []struct{ name, before, typed string }{
 		{"title", before.Title, typed.Title},

@@ -33,7 +33,8 @@ func (p *pass) trackBase() {
 		p.noteState(r, entry)
 	}
 	for _, r := range gone {
-		r.Home, r.Moved, r.Note = homeDropped, p.Now, message.Say("Its entry was removed from the register.")
+		r.drop(0, p.Now)
+		r.Note = message.Say("Its entry was removed from the register.")
 		if r.HasCard {
 			p.reply(r, Notice{Lines: []message.Line{message.Say(r.name() + " is no longer in the register on " + p.Memory.Repo.Base + ".")}})
 		}
@@ -60,7 +61,7 @@ func (p *pass) matchBase() (gone []*Record) {
 	var before, after []register.RFC
 	var places []int
 	for _, r := range moved {
-		entry, _ := register.ParseRFC(r.Text)
+		entry, _ := r.entry()
 		before = append(before, entry)
 	}
 	for i, entry := range p.base.RFCs {
@@ -83,13 +84,14 @@ func (p *pass) matchBase() (gone []*Record) {
 // it had in a pull request or before it was dropped, or else a new one.
 func (p *pass) recordForNewEntry(entry register.RFC) *Record {
 	if !p.Memory.BaseSeen {
-		return p.add(rfcKey(entry), Record{Home: homeBase, Number: entry.Number, Text: entry.Text,
-			Ruled: entry.State, Changed: p.Now, Moved: p.Now})
+		return p.add(rfcKey(entry), existingRecord(entry, p.Now))
 	}
 	if r := p.findOffBase(entry); r != nil {
 		if r.Home == homeRaised {
-			// Where the two differ, the card thread is shown how.
-			if r.Text = r.standing(p.Policy).entry.Text; (register.RFC{Text: r.Text}).Digest() == entry.Digest() {
+			// The record takes the text as raised, so that updateFromBase shows any difference.
+			raised := r.standing(p.Policy).entry
+			r.Text = raised.Text
+			if raised.Digest() == entry.Digest() {
 				r.Text = entry.Text
 			}
 			for _, act := range ofKind(r.Acts, Raise) {
@@ -102,10 +104,11 @@ func (p *pass) recordForNewEntry(entry register.RFC) *Record {
 		return r
 	}
 	r := p.add(rfcKey(entry), p.newRecord(entry, p.Snapshot.Authors...))
-	r.Home = homeBase
+	r.moveToBase()
 	if _, existed := p.Base.Content[p.Base.Register]; !existed && entry.State != register.Open {
 		// A register that arrives whole brings its history with it.
-		r.Ruled, r.HasCard, r.SeenArriving = entry.State, false, false
+		r.acceptState(entry.State)
+		r.HasCard, r.SeenArriving = false, false
 	}
 	return r
 }
@@ -114,8 +117,8 @@ func rfcKey(entry register.RFC) string { return strings.ToLower(entry.Number.Str
 
 // newRecord is the record of an RFC that someone wrote in git.
 func (p *pass) newRecord(entry register.RFC, logins ...string) Record {
-	r := Record{Number: entry.Number, Text: entry.Text, Ruled: register.Open, HasCard: true, SeenArriving: true,
-		Changed: p.Now, Moved: p.Now, Related: p.related(entry)}
+	r := arrivingRecord(entry, p.Now)
+	r.Related = p.related(entry)
 	p.addAuthors(&r, logins...)
 	return r
 }
@@ -136,6 +139,8 @@ func (p *pass) findOffBase(entry register.RFC) *Record {
 			continue
 		}
 		known := r.standing(p.Policy).entry
+		// The same text is the best evidence, then the same title, then the same
+		// number. A record that is not dropped wins a tie.
 		strength := 0
 		switch {
 		case known.Text == "":
@@ -166,31 +171,32 @@ func (p *pass) updateFromBase(r *Record, entry register.RFC) {
 	if p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed on "+p.Memory.Repo.Base+by+".")) {
 		p.addAuthors(r, p.Snapshot.Authors...)
 	}
-	r.Home, r.Where = homeBase, 0
+	r.moveToBase()
 }
 
 // replaceText replaces a record's text, shows what changed under a line, and
 // reports whether the proposal did.
 func (p *pass) replaceText(r *Record, entry register.RFC, line message.Line) (proposal bool) {
-	before, err := register.ParseRFC(r.Text)
+	before, ok := r.entry()
 	was := r.name()
 	r.Text, r.Number = entry.Text, entry.Number
-	if err != nil {
+	if !ok {
 		return false
 	}
 	if was != r.name() {
 		p.reply(r, Notice{Lines: []message.Line{message.Say(was + " is now " + r.name() + ".")}})
 	}
-	if proposal = before.Digest() != entry.Digest(); proposal {
+	proposal = before.Digest() != entry.Digest()
+	if proposal {
 		r.Previous, r.Changed, r.Moved, r.Related = before.Text, p.Now, p.Now, p.related(entry)
 	}
 	if before.State != entry.State {
 		r.Moved = p.Now
 		if p.stored[r.Key].Note.String() == r.Note.String() {
-			r.Note = nil // it told of the state that has just ended
+			r.Note = nil // it was about the state that has just ended
 		}
 	}
-	// A change of state is told by its ask, or by the ruling that landed.
+	// A change of state is announced with its Confirm, or by the ruling that landed.
 	if diff := review.DiffSince(before.Text, entry); diff != (message.Diff{}) && (proposal || before.State == entry.State) {
 		p.tellChange(r, line, diff, proposal)
 	}
@@ -199,13 +205,7 @@ func (p *pass) replaceText(r *Record, entry register.RFC, line message.Line) (pr
 
 // noteState keeps what a record remembers of an entry's state in step with it.
 func (p *pass) noteState(r *Record, entry register.RFC) {
-	switch {
-	case entry.State == r.Ruled || entry.State == register.Unknown:
-	case r.Ruled == register.Unknown && entry.State == register.Open:
-		r.Ruled = register.Open
-	default:
-		r.Ruled = "" // going back by hand to the last ruled state is a change too
-	}
+	r.seeState(entry.State)
 	if entry.State != register.Parked || r.Parked.Until == "" {
 		r.Parked = Parked{}
 	}

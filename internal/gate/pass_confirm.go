@@ -44,7 +44,7 @@ func (p *pass) findPending() {
 	}
 	for _, r := range p.withActs() {
 		for _, act := range ofKind(r.liveActs(), Confirm) {
-			if _, offered := r.findPending(act.Where, act.Seen); !offered {
+			if _, found := r.findPending(act.Where, act.Seen); !found {
 				p.endUnmatched(r, act)
 			}
 		}
@@ -54,7 +54,7 @@ func (p *pass) findPending() {
 func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 	reviewed := p.Reviews.of(pull.Change)
 	if reviewed.Unreadable {
-		// Nothing is known of this head, so what was asked stands; the check fails meanwhile.
+		// Nothing is known of this head, so what was pending stays; the check fails meanwhile.
 		for _, r := range p.records {
 			for _, pending := range r.Pending {
 				if pending.Pull == pull.Number {
@@ -81,8 +81,9 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 		}
 		pending = p.continueOrAnnounce(records[0], pending)
 		for i, r := range records {
-			// An RFC whose ADR is only superseded along the way keeps a quiet card.
-			if pending.To = states[i]; i == 0 || pending.To != "" {
+			// An RFC whose ADR is only superseded along the way gets no Confirm on its card.
+			pending.To = states[i]
+			if i == 0 || pending.To != "" {
 				r.HasCard, placed[r] = true, append(placed[r], pending)
 			}
 		}
@@ -96,7 +97,7 @@ func (p *pass) isPending(pull PullNumber, digest register.Digest) bool {
 	})
 }
 
-// recordsOf returns the records that a need concerns, the lead first, and the
+// recordsOf returns the records that a group concerns, its owner first, and the
 // state that it gives each, if it changes that.
 func (p *pass) recordsOf(pull Pull, n review.Group) (records []*Record, states []register.State) {
 	adds := slices.IndexFunc(n.ADRs, func(part review.ADRChange) bool { return part.Before.Text == "" })
@@ -126,15 +127,15 @@ func (p *pass) loneRecord(pull Pull, part review.ADRChange) *Record {
 	i := slices.IndexFunc(p.records, func(r *Record) bool {
 		here := r.Where == pull.Number && (r.LoneADR.ADR == adr.Number || r.LoneADR.Title == adr.Title)
 		// One that never reached the ledger may come back in another pull request.
-		again := r.Ruled == "" && r.LoneADR.Title == adr.Title && p.pulls[r.Where].State != PullOpen
+		again := !r.inLedger() && r.LoneADR.Title == adr.Title && p.pulls[r.Where].State != PullOpen
 		return r.Home == homeLedger && (here || again || r.LoneADR == LoneADR{part.Before.Number, part.Before.Title})
 	})
 	if i < 0 {
-		p.add(strings.ToLower(adr.Number.String()), Record{Home: homeLedger, SeenArriving: true, Moved: p.Now})
+		p.add(strings.ToLower(adr.Number.String()), ledgerRecord(p.Now))
 		i = len(p.records) - 1
 	}
 	r := p.records[i]
-	if r.Where != pull.Number && r.Ruled == "" {
+	if r.Where != pull.Number && !r.inLedger() {
 		r.Note = nil
 	}
 	r.LoneADR, r.Where = LoneADR{adr.Number, adr.Title}, pull.Number
@@ -144,14 +145,12 @@ func (p *pass) loneRecord(pull Pull, part review.ADRChange) *Record {
 
 // trackLoneADR notes whether the base has a lone ADR, in this or an earlier wording.
 func (p *pass) trackLoneADR(r *Record) {
-	if adr, found := p.base.ADR(r.LoneADR.ADR); found && (adr.Title == r.LoneADR.Title || r.Ruled == register.Promoted) {
-		r.Ruled = register.Promoted
-	} else {
-		r.Ruled = ""
-	}
+	adr, found := p.base.ADR(r.LoneADR.ADR)
+	r.seeInLedger(found && (adr.Title == r.LoneADR.Title || r.inLedger()))
 }
 
-// continueOrAnnounce keeps what is known of an ask that stands already, or tells of a new one.
+// continueOrAnnounce keeps the age of a change that was pending already, or
+// announces a new one.
 func (p *pass) continueOrAnnounce(owner *Record, pending PendingConfirm) PendingConfirm {
 	if old, found := owner.findPending(pending.Pull, pending.ChangeDigest); found {
 		pending.Since = old.Since
@@ -161,12 +160,12 @@ func (p *pass) continueOrAnnounce(owner *Record, pending PendingConfirm) Pending
 	again := slices.ContainsFunc(owner.Pending, func(old PendingConfirm) bool { return old.Pull == pending.Pull })
 	told := pending.Pull == 0 && slices.Contains(p.toldUnruled, owner)
 	if pending.Pull == 0 && !told && p.landedNow(owner) {
-		owner.Note = nil // it tells of a ruling that the base has undone already
+		owner.Note = nil // it is about a ruling that the base has undone already
 	}
 	switch {
 	case told || pending.Holds || owner.TakenOver.Pull == pending.Pull && owner.TakenOver.ChangeDigest == pending.ChangeDigest:
 	case !p.stored[owner.Key].HasCard:
-		owner.HasCard = true // the new card asks
+		owner.HasCard = true // the card is new, and so is announcement enough
 	case pending.Pull == 0 && again:
 	case again:
 		line := message.Say("What ").Then(p.Memory.Repo.pull(pending.Pull)).Say(" would record has changed. It now " + pending.Summary + ", and needs a ruling.")
@@ -177,7 +176,7 @@ func (p *pass) continueOrAnnounce(owner *Record, pending PendingConfirm) Pending
 	return pending
 }
 
-// diffFromEarlier compares an ask with the one that its pull request made before.
+// diffFromEarlier compares a change with what its pull request held before.
 func diffFromEarlier(owner Record, pending PendingConfirm) message.Diff {
 	i := slices.IndexFunc(owner.Pending, func(old PendingConfirm) bool { return old.Pull == pending.Pull })
 	if before := owner.Pending[i].text(); message.Squeeze(before) != message.Squeeze(pending.text()) {
@@ -186,7 +185,7 @@ func diffFromEarlier(owner Record, pending PendingConfirm) message.Diff {
 	return message.Diff{}
 }
 
-// endUnmatched ends a confirmation whose change is no longer on offer.
+// endUnmatched ends a confirmation whose change is no longer pending.
 func (p *pass) endUnmatched(r *Record, act Event) {
 	switch pull := p.pulls[act.Where]; {
 	case act.Where == 0:

@@ -8,7 +8,7 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
-// eachPending calls visit with each ask, once, and the record that leads it.
+// eachPending calls visit with each pending change, once, and the record that owns it.
 func (p *pass) eachPending(visit func(owner *Record, pending PendingConfirm)) {
 	for _, r := range p.records {
 		for _, pending := range slices.Clone(r.Pending) {
@@ -19,7 +19,7 @@ func (p *pass) eachPending(visit func(owner *Record, pending PendingConfirm)) {
 	}
 }
 
-// eachCopy calls visit with every record's copy of an ask.
+// eachCopy calls visit with every record's copy of a pending change.
 func (p *pass) eachCopy(of PendingConfirm, visit func(r *Record, pending *PendingConfirm)) {
 	for _, r := range p.records {
 		for i := range r.Pending {
@@ -30,7 +30,7 @@ func (p *pass) eachCopy(of PendingConfirm, visit func(r *Record, pending *Pendin
 	}
 }
 
-// dropPending takes an ask off every record.
+// dropPending takes a pending change off every record.
 func (p *pass) dropPending(pending PendingConfirm) {
 	for _, r := range p.records {
 		r.Pending = slices.DeleteFunc(r.Pending, func(other PendingConfirm) bool {
@@ -43,7 +43,7 @@ func (r Record) confirmations(pending PendingConfirm) []Event {
 	return pending.about(ofKind(r.liveActs(), Confirm))
 }
 
-// landConfirmed lands an ask's confirmations, which spends them.
+// landConfirmed lands a change's confirmations, so they cannot serve again.
 func (p *pass) landConfirmed(owner *Record, pending PendingConfirm, acts []Event) {
 	for _, act := range acts {
 		p.end(owner, act, Landed, "", pending.Pull)
@@ -55,11 +55,11 @@ func (p *pass) landConfirmed(owner *Record, pending PendingConfirm, acts []Event
 	p.eachCopy(pending, func(r *Record, own *PendingConfirm) {
 		r.Note, r.Moved = note.Say("."), p.Now
 		if own.To != "" {
-			r.Ruled = own.To
+			r.acceptState(own.To)
 		}
 	})
 	p.dropPending(pending)
-	if entry, err := register.ParseRFC(owner.Text); pending.Holds && err == nil {
+	if entry, ok := owner.entry(); pending.Holds && ok {
 		owner.Held = p.heldBy(entry, acts[0].By)
 	}
 	if pending.Pull != 0 {
@@ -67,8 +67,8 @@ func (p *pass) landConfirmed(owner *Record, pending PendingConfirm, acts []Event
 	}
 }
 
-// countConfirmations counts each ask's confirmations. A change on the base has happened
-// already, so its confirmations land at once.
+// countConfirmations counts each change's confirmations. A change on the base
+// has happened already, so its confirmations land at once.
 func (p *pass) countConfirmations() {
 	for _, r := range p.withActs() {
 		p.lapseRevised(r)
@@ -79,11 +79,11 @@ func (p *pass) countConfirmations() {
 			p.landConfirmed(owner, pending, owner.confirmations(pending))
 		}
 	})
-	overruled := len(p.plan.Outcomes)
+	outcomes := len(p.plan.Outcomes)
 	for _, r := range p.records {
 		p.keepLastConfirmed(r)
 	}
-	if len(p.plan.Outcomes) > overruled {
+	if len(p.plan.Outcomes) > outcomes {
 		p.recount()
 	}
 }
@@ -122,7 +122,7 @@ func (p *pass) waits(pending PendingConfirm, acts []Event) string {
 	if len(acts) == 0 {
 		return ""
 	}
-	if missing := pending.quorum(p.Policy) - len(actors(acts)); missing > 0 {
+	if missing := p.Policy.forChange(pending).lacking(actors(acts)); missing > 0 {
 		return fmt.Sprintf("%d more %s", missing, message.Plural(missing, "approver", "approvers"))
 	}
 	waits := ""
@@ -136,8 +136,8 @@ func (p *pass) waits(pending PendingConfirm, acts []Event) string {
 		}
 		if len(s.objections) > 0 {
 			waits = actName(s.objections[0]) + " to " + r.name() + " to be resolved"
-		} else if p.Policy.Wait > 0 && p.waitUntil(s.waitEnds(p.Policy)) && waits == "" {
-			waits = "the waiting period, which runs until " + p.Policy.moment(s.waitEnds(p.Policy))
+		} else if p.Policy.Wait > 0 && p.waitUntil(s.waitEnds()) && waits == "" {
+			waits = "the waiting period, which runs until " + p.Policy.moment(s.waitEnds())
 		}
 	})
 	return waits

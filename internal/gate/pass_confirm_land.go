@@ -8,7 +8,7 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
-// landing is an ask whose change has reached the base.
+// landing is a pending change that has reached the base.
 type landing struct {
 	owner         *Record
 	pending       PendingConfirm
@@ -27,7 +27,7 @@ func (a landing) rank() int {
 	return rank
 }
 
-// landConfirmations settles the asks whose changes have reached the base, or
+// landConfirmations settles the pending changes that have reached the base, or
 // whose pull requests have merged without them.
 func (p *pass) landConfirmations() {
 	settled := map[register.Digest]bool{}
@@ -69,7 +69,7 @@ func (p *pass) landings() []landing {
 		}
 		switch acts := owner.confirmations(pending); {
 		case arrived:
-			ruled := len(actors(acts)) >= pending.quorum(p.Policy) && (pending.ruled() || p.waits(pending, acts) == "")
+			ruled := p.Policy.forChange(pending).enough(actors(acts)) && (pending.ruled() || p.waits(pending, acts) == "")
 			landings = append(landings, landing{owner, pending, ruled, merged})
 		case merged && len(acts) > 0:
 			p.reject(owner, Lapsed, "the change was altered before it landed", acts...)
@@ -85,7 +85,7 @@ func (p *pass) landedNow(r *Record) bool {
 	return slices.ContainsFunc(p.plan.Outcomes, func(e Event) bool { return e.Key == r.Key && e.Kind == Landed })
 }
 
-// reportUnconfirmed reports an ask whose change reached the base before its ruling.
+// reportUnconfirmed reports a change that reached the base before its ruling.
 func (p *pass) reportUnconfirmed(owner *Record, pending PendingConfirm, acts []Event) {
 	p.reject(owner, Lapsed, "pull request "+pending.Pull.String()+" merged before the ruling was complete", acts...)
 	// With the check off, merging by hand is how the team works.

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"slices"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -23,7 +22,8 @@ func (p *pass) announce() {
 			r.Announced, r.HasCard, r.Note, r.Moved = act.Seq, true, nil, act.At
 			switch act.Kind {
 			case Raise:
-				r.Raiser, r.Authors, r.SeenArriving, r.Ruled = act.By.ID, []Person{act.By}, true, register.Open
+				r.Raiser, r.Authors, r.SeenArriving = act.By.ID, []Person{act.By}, true
+				r.acceptState(register.Open)
 			case Revise:
 				p.announceRevision(r, act)
 			case Object, Hold:
@@ -38,8 +38,8 @@ func (p *pass) announce() {
 
 func (p *pass) announceRevision(r *Record, act Event) {
 	r.Authors = addPeople(r.Authors, act.By)
-	before, err := register.ParseRFC(act.Args.Shown)
-	if err != nil {
+	before, ok := r.parse(act.Args.Shown)
+	if !ok {
 		return
 	}
 	if after, err := applyAlone(before.Text, act, target{number: before.Number, zone: p.Policy.Zone}); err == nil {
@@ -65,7 +65,7 @@ func (p *pass) tellChange(r *Record, line message.Line, diff message.Diff, propo
 	p.reply(r, notice)
 }
 
-// mayBroadcast spends the RFC's broadcast for the day, if it has one. A card
+// mayBroadcast uses up the RFC's one broadcast of the day, if it is left. A card
 // that is only now being posted reaches the channel by itself.
 func (p *pass) mayBroadcast(r *Record) bool {
 	if !p.stored[r.Key].HasCard || p.Now.Sub(r.Broadcast) < broadcastEvery {
@@ -82,7 +82,8 @@ func (p *pass) actNotice(r Record, act Event) Notice {
 	case act.Kind == Confirm:
 		return Notice{Lines: []message.Line{message.Say(act.By.Name + " confirmed the change that " + act.Args.Text + ".")}}
 	case act.Kind == Approve:
-		// The rest of a quorum approves this too, and it must outlast a lapse.
+		// The rest of a quorum approves these particulars too. The thread also keeps
+		// them for the approver to reuse if the approval lapses.
 		if extras := act.Args.Extras(); extras != "" {
 			line = line.Say(" " + extras)
 		}
@@ -104,9 +105,4 @@ func (p *pass) actNotice(r Record, act Event) Notice {
 		line = message.Say(act.By.Name + " resolved an objection.")
 	}
 	return Notice{Lines: []message.Line{line}, Quote: act.Args.Text}
-}
-
-// others returns the people who can be notified, but for one.
-func others(people []Person, but Person) []Person {
-	return slices.DeleteFunc(slices.Clone(people), func(who Person) bool { return who.ID == "" || who.is(but) })
 }

@@ -2,10 +2,8 @@ package gate
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -15,20 +13,6 @@ import (
 const waitAdvice = "Nothing is lost: this waits, and goes on by itself."
 
 func (f Fault) String() string { return f.Cause + " " + cmp.Or(f.Fix, waitAdvice) }
-
-// FaultsOn returns the faults that the records' cards tell of. A bot that has
-// just started takes them to last, so that no card changes until it knows better.
-func FaultsOn(records []Record) map[Key]Fault {
-	faults := map[Key]Fault{}
-	for _, r := range records {
-		if cause, passing := strings.CutSuffix(r.Trouble, " "+waitAdvice); passing {
-			faults[r.Key] = Fault{Cause: cause}
-		} else if cause, fix, found := strings.Cut(r.Trouble, ". "); found {
-			faults[r.Key] = Fault{Cause: cause + ".", Fix: fix}
-		}
-	}
-	return faults
-}
 
 // Unshown returns a private notice for the last person to act, if a fault that
 // needs a person keeps the record's card from showing what they did.
@@ -46,17 +30,9 @@ func faultID(act Event, fault string) string {
 	return "fault-" + fingerprint.Of(string(act.Key), strconv.FormatInt(act.At.UnixMicro(), 10), fault)
 }
 
-// fault notes why a record's acts cannot be written.
-func (p *pass) fault(r *Record, f Fault) {
-	faults := map[Key]Fault{}
-	maps.Copy(faults, p.Faults)
-	faults[r.Key] = f
-	p.Faults = faults
-}
-
-// tellTrouble says on each card why its acts wait. A fault that needs a person
+// tellFaults says on each card why its acts wait. A fault that needs a person
 // is also told, once, to whoever asked or to the channel.
-func (p *pass) tellTrouble() {
+func (p *pass) tellFaults() {
 	switch {
 	case p.Fault.Fix != "" && p.Memory.Trouble != p.Fault.String():
 		p.Memory.Trouble = p.Fault.String()
@@ -65,9 +41,11 @@ func (p *pass) tellTrouble() {
 		p.Memory.Trouble = ""
 	}
 	for _, r := range p.records {
-		f := p.Faults[r.Key]
+		f := cmp.Or(p.unwritable[r.Key], p.Faults[r.Key])
 		if !p.baseRead && p.unwritten(*r) {
 			f = p.Fault
+		} else if p.Faults == nil && slices.ContainsFunc(p.plan.Writes, func(w Write) bool { return w.Key == r.Key }) {
+			continue // after a restart, the card keeps its words until the write is tried again
 		}
 		if f.Cause == "" || len(r.Acts) == 0 {
 			r.Trouble = ""

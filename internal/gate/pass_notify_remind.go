@@ -63,7 +63,7 @@ func (p *pass) reminder(r Record) (message.Line, []Person) {
 	for _, id := range card.Turn {
 		people = append(people, Person{ID: id, Name: string(id)})
 	}
-	confirmed, waiting := view{record: r}.confirmedPull()
+	confirmed, waiting := r.confirmedPull()
 	switch {
 	case r.Branch.Pull != 0:
 		line = line.Then(p.Memory.Repo.pull(r.Branch.Pull)).Say(" is not merged.")

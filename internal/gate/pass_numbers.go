@@ -69,6 +69,7 @@ func (p *pass) assignNumbers() {
 		return
 	}
 	var raises, promotions []*Record
+	// approved holds each due promotion's last approval: the earliest gets the lowest number.
 	approved := map[*Record]int64{}
 	for _, r := range p.withActs() {
 		if _, taken := p.base.RFC(r.Number); r.Home == homeRaised && (r.Number == 0 || taken) {
@@ -91,7 +92,8 @@ func (p *pass) assignNumbers() {
 	free := p.freeNumbers()
 	for _, r := range raises {
 		was := r.Number
-		if r.Number = free.rfcs.take(); was != 0 {
+		r.Number = free.rfcs.take()
+		if was != 0 {
 			p.tellRenumbered(r, was.String(), "this RFC is now "+r.Number.String())
 		} else {
 			r.Related = p.related(r.standing(p.Policy).entry)
@@ -100,7 +102,8 @@ func (p *pass) assignNumbers() {
 	slices.SortFunc(promotions, func(a, b *Record) int { return cmp.Compare(approved[a], approved[b]) })
 	for _, r := range promotions {
 		was := r.ADR
-		if r.ADR = free.adrs.take(); was != 0 {
+		r.ADR = free.adrs.take()
+		if was != 0 {
 			p.tellRenumbered(r, was.String(), "this promotion will write "+r.ADR.String())
 		}
 	}
@@ -123,7 +126,7 @@ func (p *pass) due(r Record) [][]Event {
 	}
 	s := r.standing(p.Policy)
 	if s.promoting() && p.Policy.Wait > 0 {
-		p.wake(s.waitEnds(p.Policy))
+		p.wake(s.waitEnds())
 	}
-	return s.due(p.Policy, p.Now)
+	return s.due(p.Now)
 }

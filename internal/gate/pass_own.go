@@ -135,14 +135,15 @@ func (p *pass) handOver(r *Record, pull Pull) {
 			digest = needs[0].Digest()
 		}
 	}
-	handed := TakenOver{Pull: pull.Number, ChangeDigest: digest}
+	taken := TakenOver{Pull: pull.Number, ChangeDigest: digest}
 	var rest []Event
 	for _, act := range r.actsIn(r.Branch.current()) {
 		if act.Kind == Raise {
-			r.Home, r.Where, r.Text = homePull, pull.Number, r.standing(p.Policy).entry.Text
+			p.keepRaisedText(r)
+			r.moveToPull(pull.Number)
 		}
 		if digest != "" && (act.Kind.decides() || act.Kind == Amend) {
-			handed.Acts = append(handed.Acts, act.Seq)
+			taken.Acts = append(taken.Acts, act.Seq)
 		} else {
 			rest = append(rest, act)
 		}
@@ -152,9 +153,9 @@ func (p *pass) handOver(r *Record, pull Pull) {
 	}
 	// A record follows one such pull request: the last that carries a ruling.
 	earlier := r.actsIn(Push{Edits: []Applied{{Acts: r.TakenOver.Acts}}})
-	if len(handed.Acts) > 0 || len(earlier) == 0 {
+	if len(taken.Acts) > 0 || len(earlier) == 0 {
 		p.reject(r, Superseded, "pull request "+r.TakenOver.Pull.String()+" now needs Confirm, as a second one was taken over", earlier...)
-		r.TakenOver = handed
+		r.TakenOver = taken
 	}
 	r.Branch = Branch{}
 	r.Note = message.Say("Someone changed ").Then(p.Memory.Repo.pull(pull.Number)).
@@ -176,7 +177,8 @@ func (p *pass) cancelPushed(r *Record, pull Pull) {
 		push = r.Branch.Pushes[at]
 	}
 	if r.Home == homeRaised {
-		r.Home, r.Where, r.Text = homeDropped, pull.Number, r.standing(p.Policy).entry.Text
+		p.keepRaisedText(r)
+		r.drop(pull.Number, p.Now)
 	}
 	p.revoke(r, pull, r.actsIn(push)...)
 	r.Branch, r.Moved = Branch{}, p.Now
@@ -237,3 +239,7 @@ func (p *pass) followAbandoned(r *Record, b *Branch) bool {
 	}
 	return true
 }
+
+// keepRaisedText stores the text of a raise that is about to end without landing.
+// Until then the text exists only in the act.
+func (p *pass) keepRaisedText(r *Record) { r.Text = r.standing(p.Policy).entry.Text }

@@ -25,7 +25,7 @@ func (push Push) shownIn(entry register.RFC) int {
 	return 0
 }
 
-// overwrites reports whether an act can erase the mark of an earlier one.
+// overwrites reports whether an act can erase the evidence of an earlier one.
 func (k Kind) overwrites(earlier Kind) bool {
 	proposal := func(kind Kind) bool { return kind == Raise || kind == Revise || kind == Settle }
 	return k == earlier || proposal(k) && proposal(earlier) || k.decides() && earlier == Hold
@@ -54,7 +54,8 @@ func (p *pass) landMerged(r *Record, b Branch, pull Pull) {
 		// A person rewrote it and merged it between two passes.
 		for _, act := range r.actsIn(b.current()) {
 			if act.Kind == Raise {
-				r.Home, r.Where, r.Text = homePull, pull.Number, r.standing(p.Policy).entry.Text
+				p.keepRaisedText(r)
+				r.moveToPull(pull.Number)
 			}
 			p.reject(r, Superseded, "pull request "+pull.Number.String()+" was changed by hand, and merged", act)
 		}
@@ -81,7 +82,7 @@ func (p *pass) landOnBase(r *Record) bool {
 		return false
 	}
 	n := push.shownIn(entry)
-	if before, err := register.ParseRFC(r.Text); n == 0 || err == nil && push.shownIn(before) >= n {
+	if before, ok := r.entry(); n == 0 || ok && push.shownIn(before) >= n {
 		return false
 	}
 	push.Edits = push.Edits[:n]
@@ -135,13 +136,15 @@ func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber)
 	for _, each := range acts {
 		p.end(r, each, Landed, "", pull)
 	}
-	r.Home, r.Number, r.Moved = homeBase, push.Number, p.Now
+	r.moveToBase()
+	r.Number, r.Moved = push.Number, p.Now
 	if !act.Kind.ruling() {
 		return
 	}
 	r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ", in ").Then(p.Memory.Repo.pull(pull)).Say(".")
 	if act.Kind.decides() {
-		r.Ruled, r.Parked = rules[act.Kind].to, Parked{Until: act.Args.Until, By: act.By}
+		r.acceptState(rules[act.Kind].to)
+		r.Parked = Parked{Until: act.Args.Until, By: act.By}
 		news := r.name() + " is " + review.StateWords(register.RFC{State: r.Ruled, ADRs: []register.ADRNumber{push.ADR}})
 		if act.Kind == Reactivate {
 			news += " again"
@@ -169,7 +172,7 @@ func (p *pass) tellLanded(r *Record, ruler Person, pull PullNumber, news string)
 }
 
 // reportUnruledMerge reports a merge that the bot would have stopped. why is a clause, and
-// asked says whether the card will offer Confirm for what merged.
+// offered says whether the card will offer Confirm for what merged.
 func (p *pass) reportUnruledMerge(r *Record, pull PullNumber, why string, offered bool) {
 	advice := "Read what it recorded, and revert it if it is wrong."
 	if offered {

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// quiet is how long the base must stand still before a repair.
-	quiet = 2 * time.Second
+	// repairDelay is how long the base must stand still before a repair.
+	repairDelay = 2 * time.Second
 	// cardGrace is how long a new pull request waits for the card that it links to.
 	cardGrace = 2 * time.Second
 	// mergeGrace is how long a pull request whose acts are on the base gets to
@@ -56,7 +56,7 @@ func (w Write) urgency() int {
 
 func (p *pass) write(w Write) { p.plan.Writes = append(p.plan.Writes, w) }
 
-// wantedPush is the push that the acts call for, without its marks.
+// wantedPush is the push that the acts call for, without its evidence.
 func (r Record) wantedPush(due [][]Event) Push {
 	push := Push{Number: r.Number, ADR: r.ADR}
 	for _, acts := range due {
@@ -75,7 +75,8 @@ func (p *pass) planBranch(r *Record, due [][]Event) {
 	case !slices.Equal(current.acts(), r.wantedPush(due).acts()):
 		p.push(r, w, due)
 	case !current.sameActs(r.wantedPush(due)) || stale && current.Parent != p.Snapshot.Head:
-		if w.Commit.Repair = true; !p.waitUntil(p.Memory.HeadSince.Add(quiet)) {
+		w.Commit.Repair = true
+		if !p.waitUntil(p.Memory.HeadSince.Add(repairDelay)) {
 			p.push(r, w, due)
 		}
 	case b.Pull == 0:
@@ -105,13 +106,13 @@ func (p *pass) mayMerge(b Branch, pull Pull) bool {
 // push builds the branch anew, as one commit on the base.
 func (p *pass) push(r *Record, w Write, due [][]Event) {
 	if p.Snapshot.Head == "" {
-		p.fault(r, Fault{Cause: "The repository has no commit yet.", Fix: "Push a first commit to " + p.Memory.Repo.Base + "."})
+		p.unwritable[r.Key] = Fault{Cause: "The repository has no commit yet.", Fix: "Push a first commit to " + p.Memory.Repo.Base + "."}
 		return
 	}
 	files, edits, err := build(p.Snapshot.Files, due, target{r.Number, r.ADR, p.Policy.Zone})
 	if err != nil {
-		p.fault(r, Fault{Cause: "This cannot be written to the register: " + message.Sentence(err.Error()),
-			Fix: "Mend that on " + p.Memory.Repo.Base + " and it goes on by itself, or undo the ruling."})
+		p.unwritable[r.Key] = Fault{Cause: "This cannot be written to the register: " + message.Sentence(err.Error()),
+			Fix: "Fix that on " + p.Memory.Repo.Base + " and it goes on by itself, or undo the ruling."}
 		return
 	}
 	w.Step, w.Commit.Parent = StepPush, p.Snapshot.Head

@@ -86,7 +86,7 @@ func (p *pass) trackRaised(pull Pull, reviewed *review.Review, entry register.RF
 	if r.Text != entry.Text && p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed in ").Then(p.Memory.Repo.pull(pull.Number)).Say(".")) {
 		p.addAuthors(r, pull.Author)
 	}
-	r.Home, r.Where = homePull, pull.Number
+	r.moveToPull(pull.Number)
 	return r
 }
 
@@ -99,9 +99,9 @@ func (p *pass) findRaised(pull Pull, reviewed *review.Review, entry register.RFC
 		if r.Home != homePull && r.Home != homeDropped {
 			continue
 		}
-		known, err := register.ParseRFC(r.Text)
+		known, ok := r.entry()
 		switch {
-		case err != nil:
+		case !ok:
 		case r.Where == pull.Number:
 			own, texts = append(own, r), append(texts, known)
 		case known.Digest() == entry.Digest() || known.Title == entry.Title && known.Number == entry.Number:
@@ -126,13 +126,13 @@ func (p *pass) dropRaised(r *Record) {
 	case !found && p.lagging(r.Moved):
 		return
 	case pull.State == PullOpen && pull.Change != nil && p.Reviews.of(pull.Change).Unreadable:
-		return // the next push may mend it
+		return // the next push may fix it
 	case pull.State == PullOpen || pull.State == PullMerged:
 		r.Note = link.Say(" no longer adds it.")
 	default:
 		r.Note = link.Say(" " + pull.whyClosed() + ".")
 	}
-	r.Home, r.Moved = homeDropped, p.Now
+	r.drop(r.Where, p.Now)
 	if len(r.Acts) > 0 {
 		note := r.Note
 		p.reject(r, Cancelled, "pull request "+r.Where.String()+" did not bring the RFC to the register", r.Acts...)

@@ -9,17 +9,17 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
-// PendingConfirm is a change made by hand that needs a ruling. It may span several RFCs
-// and ADRs. Each of their records holds a copy, and the confirmations are acts
-// on the one that leads.
+// PendingConfirm is a change made by hand that needs a ruling. It may span several
+// RFCs and ADRs. Each of their records holds a copy, and the confirmations are
+// acts on one of them, its Owner.
 type PendingConfirm struct {
 	Pull PullNumber `json:"pull,omitempty"` // zero for a change on the base
 	// Marks stand for the entries as the change leaves them, whatever their
-	// numbers. Seal stands for the marks: it is what a confirmation is about.
+	// numbers. ChangeDigest stands for the marks: a confirmation is tied to it.
 	Marks        []string        `json:"marks"`
 	ChangeDigest register.Digest `json:"seal"`
 	Owner        Key             `json:"lead"`
-	// After is the lead's newest unlanded ruling, for the other records' buttons.
+	// After is the owner's newest unlanded ruling, for the other records' buttons.
 	After int64 `json:"after,omitempty"`
 
 	// Summary is a predicate, such as "promotes RFC-0012 to ADR-0007".
@@ -34,7 +34,7 @@ type PendingConfirm struct {
 	// Rewords is set where it changes a proposal too, so the wait starts at Since.
 	Rewords bool `json:"rewords,omitempty"`
 	// Merged is set where its pull request merged unconfirmed, and no RFC's state
-	// shows that. It stands for as long as the base bears its marks.
+	// shows that. It stays for as long as the base holds the change.
 	Merged bool `json:"merged,omitempty"`
 	// Fault is the first thing that fails its pull request's check whatever is ruled.
 	Fault string `json:"fault,omitempty"`
@@ -48,22 +48,16 @@ type PendingConfirm struct {
 	Waits string `json:"waits,omitempty"`
 }
 
+// ruled reports whether the change has all the confirmations that it needs.
 func (a PendingConfirm) ruled() bool { return len(a.Confirmed) > 0 && a.Waits == "" }
 
 func (a PendingConfirm) is(where PullNumber, digest register.Digest) bool {
 	return a.Pull == where && a.ChangeDigest == digest
 }
 
-// about returns the confirmations that are about this ask.
+// about returns the confirmations that are about this change.
 func (a PendingConfirm) about(confirmations []Event) []Event {
 	return slices.DeleteFunc(slices.Clone(confirmations), func(act Event) bool { return !a.is(act.Where, act.Seen) })
-}
-
-func (a PendingConfirm) quorum(p Policy) int {
-	if a.Promotes {
-		return p.Quorum
-	}
-	return 1
 }
 
 // text is what a confirmation was shown, beside the RFC itself.

@@ -14,7 +14,7 @@ import (
 type Memory struct {
 	Repo Repo   `json:"repo,omitzero"`
 	Path string `json:"path,omitempty"` // of the register's file
-	// BaseSeen is set once a pass has taken stock of the base.
+	// BaseSeen is set once a pass has given every entry on the base a record.
 	BaseSeen bool `json:"met,omitempty"`
 	// Head is the base as last seen, and Moved is when it was first seen there.
 	Head      SHA       `json:"head,omitempty"`
@@ -37,18 +37,6 @@ func (m Memory) Commented(check Check) Memory {
 	return m
 }
 
-// Home says where a record's text lives.
-type Home string
-
-// The homes.
-const (
-	homeRaised  Home = ""        // in a raise that has not landed
-	homeBase    Home = "base"    // on the base branch
-	homePull    Home = "pull"    // only in someone's pull request
-	homeDropped Home = "dropped" // nowhere any more
-	homeLedger  Home = "ledger"  // the record is of an ADR that no RFC points at
-)
-
 // Record is what the bot remembers of one RFC. With its unsettled acts it is
 // enough to judge a click and to draw the card, so neither waits on GitHub.
 // Only a pass changes it.
@@ -66,8 +54,7 @@ type Record struct {
 	// Text is the entry at its home, and Previous is the one before the last revision.
 	Text     string `json:"text,omitempty"`
 	Previous string `json:"previous,omitempty"`
-	// Ruled is the last state that is accounted for: by a ruling, or by being
-	// there before the bot. A base that says otherwise was changed by hand.
+	// Ruled is the last state that has a ruling behind it; see the package's comment.
 	Ruled register.State `json:"ruled,omitempty"`
 	// LoneADR names the ADR of a record that has no RFC.
 	LoneADR LoneADR `json:"lone,omitzero"`
@@ -88,14 +75,15 @@ type Record struct {
 	Held      Held             `json:"held,omitzero"`
 	Parked    Parked           `json:"parked,omitzero"`
 
-	// HasCard is unset on entries that were there before the bot and are quiet.
+	// HasCard is unset on entries that were there before the bot, until something
+	// happens to them.
 	HasCard bool `json:"carded,omitempty"`
 	// SeenArriving marks an RFC whose arrival the bot saw.
 	SeenArriving bool         `json:"fresh,omitempty"`
 	Related      message.Line `json:"related,omitempty"`
 	// Note is the last outcome, as the card tells it.
 	Note message.Line `json:"note,omitempty"`
-	// Trouble says why the unlanded acts make no headway.
+	// Trouble says why the unlanded acts cannot go on.
 	Trouble string `json:"trouble,omitempty"`
 	// Announced is the last act that the card thread was told of.
 	Announced int64 `json:"heard,omitempty"`
@@ -135,7 +123,7 @@ type Held struct {
 	Pulls []PullNumber `json:"pulls,omitempty"`
 }
 
-// Parked is a wish to be asked again.
+// Parked says when to ask again about a parked RFC, and whom.
 type Parked struct {
 	Until string `json:"until"`
 	By    Person `json:"by"`
@@ -203,4 +191,28 @@ func WatchFor(m Memory, records []Record) Watch {
 	slices.Sort(watch.Pulls)
 	watch.Pulls = slices.Compact(watch.Pulls)
 	return watch
+}
+
+// parse reads one version of the record's entry. Every stored text is read here.
+// The entry is zero if there is no such text.
+func (r Record) parse(text string) (entry register.RFC, ok bool) {
+	if text == "" {
+		return register.RFC{}, false
+	}
+	entry, err := register.ParseRFC(text)
+	return entry, err == nil
+}
+
+// entry returns the RFC as it is at its home, without its unlanded acts.
+func (r Record) entry() (register.RFC, bool) { return r.parse(r.Text) }
+
+// confirmedPull returns the change in a person's pull request that has all the
+// confirmations it needs, and only waits for its merge.
+func (r Record) confirmedPull() (PendingConfirm, bool) {
+	for _, pending := range r.Pending {
+		if pending.Pull != 0 && pending.ruled() {
+			return pending, true
+		}
+	}
+	return PendingConfirm{}, false
 }

@@ -43,7 +43,7 @@ type Snapshot struct {
 	Pulls []Pull
 	// Branches holds the heads of those of Watch.Branches that exist.
 	Branches map[string]SHA
-	// Queue lists the merge queue's trial commits.
+	// Queue lists the commits that the merge queue is testing.
 	Queue []QueueCommit
 }
 

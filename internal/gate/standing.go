@@ -5,12 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 // standing is where an RFC stands once its unsettled acts are replayed, in
-// order, on its text. Decide, Next and Card all start from it, so they agree.
+// order, on its text. Decide, Next and Card all start from it.
 type standing struct {
 	// entry has the text-changing acts applied, and keeps its state at home.
 	entry register.RFC
@@ -24,10 +23,15 @@ type standing struct {
 	// authors include those whose revisions no pass has seen yet.
 	authors []Person
 	// stale acts no longer fit the text or the state.
-	stale   []staleAct
-	changed time.Time
+	stale []staleAct
+	// changed is when the proposal last changed, and wait how long a promotion
+	// must wait after that.
+	changed   time.Time
+	wait      time.Duration
+	authority authority
 }
 
+// staleAct is an act that the next pass will end, and how.
 type staleAct struct {
 	act     Event
 	outcome Kind
@@ -58,11 +62,8 @@ func (r Record) withLink(act Event) Event {
 }
 
 func (r Record) standing(p Policy) standing {
-	s := standing{changed: r.Changed, authors: r.Authors}
-	if r.Text != "" {
-		entry, err := register.ParseRFC(r.Text)
-		s.entry, s.known = entry, err == nil
-	}
+	s := standing{changed: r.Changed, wait: p.Wait, authors: r.Authors}
+	s.entry, s.known = r.entry()
 	// A raise that has no number yet is replayed under any.
 	at := target{number: max(r.Number, 1), zone: p.Zone}
 	for _, act := range r.liveActs() {
@@ -78,9 +79,11 @@ func (r Record) standing(p Policy) standing {
 			s.replay(act, at)
 		}
 	}
+	s.authority = p.forRFC(s.authors)
 	return s
 }
 
+// replay adds an act that changes the files, or notes why it no longer can.
 func (s *standing) replay(act Event, at target) {
 	switch {
 	case act.Kind == Raise:
@@ -129,30 +132,20 @@ func (s *standing) drop(outcome Kind, why string, acts ...Event) {
 	}
 }
 
-// apply makes an act's edit, and returns the files' contents as they then read.
-func apply(files register.Files, act Event, at target) (register.Files, *register.Register, error) {
-	files, err := register.Apply(files, rules[act.Kind].edit(act, at))
-	if err != nil {
-		return files, nil, err
-	}
-	contents, err := register.Parse(files)
-	return files, contents, err
-}
-
 // promoting reports whether the decision so far is made of approvals.
 func (s standing) promoting() bool { return len(s.decision) > 0 && s.decision[0].Kind == Approve }
 
 // decided reports whether a ruling is complete and nothing but time, or a
 // merge, stands in its way.
-func (s standing) decided(p Policy) bool {
+func (s standing) decided() bool {
 	if s.promoting() {
-		return len(actors(s.decision)) >= p.Quorum && len(s.objections) == 0
+		return s.authority.enough(actors(s.decision)) && len(s.objections) == 0
 	}
 	return len(s.decision) > 0
 }
 
 // waitEnds is the earliest moment for a promotion.
-func (s standing) waitEnds(p Policy) time.Time { return s.changed.Add(p.Wait) }
+func (s standing) waitEnds() time.Time { return s.changed.Add(s.wait) }
 
 // rulings returns the unlanded rulings, oldest first.
 func (s standing) rulings() []Event {
@@ -162,6 +155,7 @@ func (s standing) rulings() []Event {
 	return acts
 }
 
+// editGroups returns each edit as a group of one, as build takes them.
 func (s standing) editGroups() [][]Event {
 	var groups [][]Event
 	for _, act := range s.edits {
@@ -171,46 +165,13 @@ func (s standing) editGroups() [][]Event {
 }
 
 // due returns the acts that the bot's pull request should carry now, grouped by edit.
-func (s standing) due(p Policy, now time.Time) [][]Event {
+func (s standing) due(now time.Time) [][]Event {
 	groups := s.editGroups()
-	early := s.promoting() && p.Wait > 0 && now.Before(s.waitEnds(p))
-	if s.decided(p) && !early {
+	early := s.promoting() && s.wait > 0 && now.Before(s.waitEnds())
+	if s.decided() && !early {
 		groups = append(groups, s.decision)
 	}
 	return groups
-}
-
-// combine folds a quorum's approvals into one: the first one's ADR, with everyone's
-// names and notes, on the day of the last.
-func combine(acts []Event) Event {
-	act := acts[0]
-	act.By.Name = names(actors(acts))
-	for _, later := range acts[1:] {
-		act.At = later.At
-		act.Args.Text = message.AddParagraph(act.Args.Text, later.Args.Text)
-		act.Args.Draft.Notes = message.AddParagraph(act.Args.Draft.Notes, later.Args.Draft.Notes)
-	}
-	return act
-}
-
-// build applies groups of acts to the files, and notes the signs of each edit.
-func build(files register.Files, groups [][]Event, at target) (register.Files, []Applied, error) {
-	var edits []Applied
-	for _, acts := range groups {
-		act := combine(acts)
-		next, contents, err := apply(files, act, at)
-		if err != nil {
-			return files, nil, err
-		}
-		files = next
-		entry, _ := contents.RFC(at.number)
-		edit := Applied{Kind: act.Kind, Acts: seqs(acts), Evidence: act.Kind.evidence(entry), Digest: entry.Digest()}
-		if adr, found := contents.ADR(at.adr); found && act.Kind == Approve {
-			edit.Written = adr.Digest()
-		}
-		edits = append(edits, edit)
-	}
-	return files, edits, nil
 }
 
 func seqs(acts []Event) []int64 {

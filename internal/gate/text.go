@@ -47,27 +47,6 @@ func anchor(entry string) string {
 	return "#" + url.PathEscape(slug)
 }
 
-// mention names people, and notifies those who are known in the chat service.
-func mention(people ...Person) message.Line {
-	var line message.Line
-	for i, who := range people {
-		if i > 0 {
-			line = line.Say(" ")
-		}
-		line = append(line, message.Span{Text: who.Name, User: who.ID})
-	}
-	return line
-}
-
-// names lists people without notifying them.
-func names(people []Person) string {
-	words := make([]string, len(people))
-	for i, who := range people {
-		words[i] = who.Name
-	}
-	return message.And(words)
-}
-
 // optionWords spells letters as "option (a)" or "options (a) and (c)".
 func optionWords(letters []string) string {
 	words := make([]string, len(letters))

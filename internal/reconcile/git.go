@@ -32,7 +32,7 @@ type gitLoop struct {
 	// Why the last read, the last status or comment, and each record's last write
 	// failed. The next plan tells people.
 	readFault, checkFault gate.Fault
-	faults                map[gate.Key]gate.Fault // nil until the first pass
+	faults                map[gate.Key]gate.Fault // nil until the first writes are tried
 }
 
 // maxReruns bounds the passes that run back to back, so that a service which
@@ -93,9 +93,6 @@ func (g *gitLoop) gather(ctx context.Context) (world gate.World, watch gate.Watc
 	}
 	if world.Records, err = g.store.Records(ctx, g.id); err != nil {
 		return world, watch, err
-	}
-	if g.faults == nil {
-		g.faults = gate.FaultsOn(world.Records)
 	}
 	watch = gate.WatchFor(world.Memory, world.Records)
 	watch.Thorough = time.Since(g.swept) >= g.settings.Sweep

@@ -40,6 +40,9 @@ func (w *writer) all() []gate.Record {
 }
 
 func (w *writer) run(ctx, writes context.Context) error {
+	if w.faults == nil {
+		w.faults = map[gate.Key]gate.Fault{}
+	}
 	checkFault, faults := w.checkFault, maps.Clone(w.faults)
 	if len(w.plan.Checks) == 0 {
 		w.checkFault = gate.Fault{}

@@ -1,0 +1,79 @@
+// Package gate holds the rules. It is pure: time is an argument, and it knows
+// no Slack, GitHub or SQL type. It answers three questions:
+//
+//   - [Decide]: may this person make this act? (decide*.go, authority.go)
+//   - [Next]: given the acts and the repository, what must be stored, written
+//     and said? (pass*.go)
+//   - [Record.Card]: what are people shown? (card*.go)
+//
+// All three start from a record's standing, which is its text with its unlanded
+// acts replayed on it (standing.go). What sets one kind of act apart is its row
+// in the table of acts.go. docs/architecture.md has the glossary.
+//
+// # The phases of a pass
+//
+// Next runs these in order. Each needs what the ones above it have settled.
+//
+// People come first, so that nothing lands which they have taken back:
+//
+//  1. announce replies in the card threads to acts that are new. It precedes
+//     all outcomes, so a thread reads in the order in which things happened.
+//  2. applyUndos ends the acts that were undone or resolved. A merge that beat
+//     an undo is then reported as unruled, and not taken for the ruling.
+//
+// Then the repository, if it and the base's files can be read (readBase). What
+// the bot can explain comes first, so that all else counts as made by hand:
+//
+//  3. followBranches lands the acts in the bot's own merged pull requests, and
+//     notices those that a person closed or took over.
+//  4. landConfirmations lands the confirmed changes of people's pull requests.
+//  5. trackBase gives each entry on the base a record. A state that 3 and 4 did
+//     not account for was changed by hand.
+//  6. trackPulls gives a record to each RFC that only an open pull request has.
+//     It follows 5, so an RFC that has just merged is not taken for dropped.
+//  7. findPending lists the changes that need Confirm, on the records of 5 and 6.
+//
+// Then the acts that remain are held against the texts as they now are. This
+// works without the repository, so an undo or a raise is answered in an outage:
+//
+//  8. endStaleActs ends those whose text, state or approver has changed.
+//  9. countConfirmations counts those that 8 left against the quorum.
+//  10. assignNumbers numbers the raises and the promotions that are now due.
+//
+// Last comes what follows from all that:
+//
+//  11. planWrites says what to do to the bot's branches and pull requests.
+//  12. planChecks sets the status of each pull request. It follows 11, which
+//     decides which of the bot's pull requests are abandoned.
+//  13. tellFaults says why acts wait, including the faults that 11 met.
+//  14. remind prompts whoever has kept an RFC waiting.
+//
+// # The states of a record
+//
+// Record.Home says where the record's text lives. Only record_state.go sets it.
+//
+//	Home     The text is                    Next
+//	raised   in a raise that has not        base, once the bot's pull request merges
+//	         landed                         pull, if a person takes that over
+//	                                        dropped, if they close it
+//	pull     only in a person's open        base, once that merges
+//	         pull request, Record.Where     dropped, if it closes or loses the entry
+//	base     on the base branch             dropped, if the entry is deleted
+//	dropped  nowhere                        pull or base, if the entry comes back
+//	ledger   an ADR that no RFC points at   never changes
+//
+// Record.Ruled says whether the base's state has a ruling behind it. Only
+// record_state.go sets it.
+//
+//	Home    Ruled              Means                          The card
+//	base    the entry's state  a ruling gave it, or it was    shows the state
+//	                           there before the bot
+//	base    empty              someone changed the state by   asks for Confirm
+//	                           hand; changing it back does
+//	                           not clear that
+//	base    another state      the status line cannot be      says so; rulings wait
+//	                           read, and this was the last
+//	others  open               no ruling has landed yet       shows it as open
+//	ledger  promoted           the ADR is on the base         says "In the ledger"
+//	ledger  empty              it is only in a pull request   asks for Confirm
+package gate

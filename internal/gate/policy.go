@@ -1,0 +1,41 @@
+package gate
+
+import (
+	"strings"
+	"time"
+)
+
+// Policy is one register's rules. It comes from the bot's configuration, out of
+// any pull request's reach.
+type Policy struct {
+	// Approvers are people: groups are already expanded.
+	Approvers []UserID
+	// Unsure is set while a group's members cannot be looked up. Approvers then
+	// holds only those who are known, and nobody is taken to have left.
+	Unsure       bool
+	Quorum       int
+	SelfApproval bool
+	Wait         time.Duration
+	RemindAfter  time.Duration     // zero sends no reminders
+	People       map[string]UserID // by lower-case GitHub login
+	Notify       string            // the group that new cards mention
+	Zone         *time.Location
+	Check        bool
+	AutoMerge    []Kind
+	BranchPrefix string
+}
+
+// author returns the person behind a GitHub login.
+func (p Policy) author(login string) Person {
+	return Person{ID: p.People[strings.ToLower(login)], Name: login}
+}
+
+// day spells a moment's date in the register's time zone.
+func (p Policy) day(at time.Time) string {
+	return at.In(p.Zone).Format(time.DateOnly)
+}
+
+// moment spells a time to the minute, in the register's time zone.
+func (p Policy) moment(at time.Time) string {
+	return at.In(p.Zone).Format("2006-01-02 15:04 MST")
+}
