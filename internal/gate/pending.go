@@ -75,7 +75,11 @@ func (r Record) findPending(where PullNumber, digest register.Digest) (PendingCo
 func pendingFor(group review.Group) PendingConfirm {
 	pending := PendingConfirm{Marks: group.Marks, ChangeDigest: group.Digest(), Summary: group.Summary(),
 		Promotes: group.Promotes(), Rewords: group.Rewords()}
-	pending.Quote, pending.Diff = group.Shown()
+	shown := group.Shown()
+	pending.Quote, pending.Diff = shown.Quote, shown.Diff
+	for _, fact := range shown.Facts {
+		pending.Quote = message.AddParagraph(pending.Quote, fact)
+	}
 	return pending
 }
 

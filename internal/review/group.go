@@ -16,6 +16,9 @@ type Group struct {
 	RFCs  []RFCChange
 	ADRs  []ADRChange
 	Marks []string // sorted
+
+	// after is the files as the change leaves them.
+	after *Version
 }
 
 // RFCChange is one RFC before and after a change.
@@ -107,6 +110,10 @@ func (c comparison) groups() []Group {
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}})
 		}
 	}
+	after := NewVersion(c.after)
+	for i := range needs {
+		needs[i].after = after
+	}
 	return needs
 }
 
@@ -118,7 +125,7 @@ func addGroup(needs []Group, n Group) []Group {
 			apart = append(apart, other)
 			continue
 		}
-		n = Group{slices.Concat(other.RFCs, n.RFCs), slices.Concat(other.ADRs, n.ADRs), slices.Concat(other.Marks, n.Marks)}
+		n = Group{RFCs: slices.Concat(other.RFCs, n.RFCs), ADRs: slices.Concat(other.ADRs, n.ADRs), Marks: slices.Concat(other.Marks, n.Marks)}
 	}
 	slices.Sort(n.Marks)
 	slices.SortStableFunc(n.ADRs, func(a, b ADRChange) int { return int(a.After.Number - b.After.Number) })
@@ -176,7 +183,7 @@ func (part RFCChange) reworded() bool {
 // AsItStands is the group for an RFC whose state reached the base without a
 // ruling: the RFC and its ADRs, all taken as new.
 func AsItStands(contents *register.Register, entry register.RFC) Group {
-	n := Group{RFCs: []RFCChange{{Base: -1, After: entry, NeedsRuling: true}}, Marks: []string{rfcMark(contents, entry)}}
+	n := Group{RFCs: []RFCChange{{Base: -1, After: entry, NeedsRuling: true}}, Marks: []string{rfcMark(contents, entry)}, after: NewVersion(contents)}
 	for _, number := range entry.ADRs {
 		if adr, found := contents.ADR(number); found {
 			n.ADRs = append(n.ADRs, ADRChange{After: adr})

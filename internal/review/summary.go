@@ -2,17 +2,10 @@ package review
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
-
-// adrQuote shows the status and the other fields too, since a confirmation covers them.
-func adrQuote(adr register.ADR) string {
-	head := slices.Insert(headLines(adr), 0, "## "+adr.Number.String()+" — "+adr.Title)
-	return strings.Join(append(head, adr.Body()), "\n\n")
-}
 
 // Summary is a predicate: "promotes RFC-0012 to ADR-0007 and supersedes ADR-0003".
 func (n Group) Summary() string {
@@ -82,27 +75,4 @@ func StateWords(entry register.RFC) string {
 		return "promoted to " + message.IDs(entry.ADRs)
 	}
 	return string(entry.State)
-}
-
-// Shown returns the text to rule on: a quotation of what is new, and a diff of
-// what is reworded.
-func (n Group) Shown() (quote string, diff message.Diff) {
-	var before, after []string
-	for _, part := range n.RFCs {
-		switch was, is := part.Before, part.After; {
-		case !part.NeedsRuling:
-		case part.reworded() || part.Base >= 0 && was.State == is.State:
-			before, after = append(before, readable(was)), append(after, readable(is))
-		case is.State != register.Promoted || len(n.ADRs) == 0:
-			quote = message.AddParagraph(quote, is.Ruling())
-		}
-	}
-	for _, part := range n.ADRs {
-		if part.Before.Text == "" {
-			quote = message.AddParagraph(quote, adrQuote(part.After))
-		} else {
-			before, after = append(before, part.Before.Text), append(after, part.After.Text)
-		}
-	}
-	return quote, message.Diff{Before: strings.Join(before, "\n\n"), After: strings.Join(after, "\n\n")}
 }
