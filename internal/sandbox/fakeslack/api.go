@@ -22,6 +22,7 @@ const openSocket = "apps.connections.open"
 var methods = map[string]method{
 	openSocket:              {(*Server).openConnection, "", 50},
 	"auth.test":             {(*Server).authTest, "", 600},
+	"auth.teams.list":       {(*Server).listTeams, "", 20},
 	"chat.postMessage":      {(*Server).postMessage, "chat:write", 60},
 	"chat.update":           {(*Server).updateMessage, "chat:write", 50},
 	"chat.delete":           {(*Server).deleteMessage, "chat:write", 50},
@@ -36,6 +37,7 @@ var methods = map[string]method{
 	"views.push":            {(*Server).pushView, "", 100},
 	"views.update":          {(*Server).updateView, "", 100},
 	"views.publish":         {(*Server).publishView, "", 100},
+	"users.conversations":   {(*Server).ownConversations, "", 50},
 	"users.info":            {(*Server).userInfo, "users:read", 100},
 	"users.list":            {(*Server).listUsers, "users:read", 20},
 	"users.lookupByEmail":   {(*Server).lookupByEmail, "users:read.email", 50},
@@ -106,11 +108,13 @@ const postBurst = 3
 
 // throttle counts the call, or returns how long it must wait.
 func (s *Server) throttle(name string, params url.Values) time.Duration {
-	if !s.opts.RateLimits {
-		return 0
-	}
 	key, most, window, now := name, methods[name].perMinute, time.Minute, s.opts.Now()
-	if name == "chat.postMessage" {
+	switch {
+	case s.variant.Distributed && (name == "conversations.history" || name == "conversations.replies"):
+		most = 1
+	case !s.opts.RateLimits:
+		return 0
+	case name == "chat.postMessage":
 		key, most, window = name+params.Get("channel"), postBurst, postBurst*time.Second
 	}
 	s.recent[key] = slices.DeleteFunc(s.recent[key], func(at time.Time) bool { return now.Sub(at) >= window })
@@ -126,10 +130,12 @@ func (s *Server) throttle(name string, params url.Values) time.Duration {
 const maxPage = 200
 
 // paged answers with one page of items under key. A cursor names the item that
-// comes next, so that it survives new items.
+// comes next, so that it survives new items. An item that show makes nil is left
+// out after the page is cut, so a page may be empty and not the last.
 func paged[T any](params url.Values, key string, items []T, id func(T) string, show func(T) body) (body, *Refusal) {
 	if cursor := params.Get("cursor"); cursor != "" {
-		start := slices.IndexFunc(items, func(item T) bool { return cursorFor(id(item)) == cursor })
+		next, _ := base64.StdEncoding.DecodeString(cursor) // nonsense names no item
+		start := slices.IndexFunc(items, func(item T) bool { return "next:"+id(item) == string(next) })
 		if start < 0 {
 			return nil, refuse("invalid_cursor")
 		}
@@ -145,7 +151,9 @@ func paged[T any](params url.Values, key string, items []T, id func(T) string, s
 	}
 	page := []body{}
 	for _, item := range items {
-		page = append(page, show(item))
+		if shown := show(item); shown != nil {
+			page = append(page, shown)
+		}
 	}
 	return body{key: page, "has_more": next != "", "response_metadata": body{"next_cursor": next}}, nil
 }

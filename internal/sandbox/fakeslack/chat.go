@@ -47,6 +47,9 @@ func (s *Server) postMessage(params url.Values) (body, *Refusal) {
 	if refusal != nil {
 		return nil, refusal
 	}
+	if s.variant.PostDropsMetadata {
+		d.metadata = nil
+	}
 	thread := s.threadOf(c, params.Get("thread_ts"))
 	m := s.add(message{
 		channel: c, by: BotUserID, via: "chat.postMessage",
@@ -107,6 +110,9 @@ func (s *Server) updateMessage(params url.Values) (body, *Refusal) {
 	}
 	if onlyRichText(m.blocks) && len(d.blocks) > 0 && !slices.ContainsFunc(d.blocks, isRichText) {
 		return nil, refuse("block_mismatch")
+	}
+	if s.variant.UpdateDropsMetadata {
+		d.metadata = nil
 	}
 	d.text = cmp.Or(d.text, m.text)
 	m.edit(d.content)

@@ -59,7 +59,7 @@ func (s *Server) Click(ctx context.Context, c Click) (Result, error) {
 // where that is. A stale screen still shows a deleted message.
 func (s *Server) locate(u *User, c Click, stale bool, payload body) []blockkit.Object {
 	if v := map[string]*view{OnHome: s.homes[u.ID], OnForm: s.form(u)}[c.TS]; v != nil {
-		values, _ := fill(v.blocks(), c.Values)
+		values, _ := s.fill(v.blocks(), c.Values)
 		payload["container"], payload["view"] = body{"type": "view", "view_id": v.id}, s.showView(v, values)
 		return v.blocks()
 	}

@@ -2,6 +2,7 @@ package fakeslack
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -73,6 +74,9 @@ func (s *Server) replies(params url.Values) (body, *Refusal) {
 
 func (s *Server) pageOfMessages(params url.Values, messages []*message) (body, *Refusal) {
 	all := isTrue(params.Get("include_all_metadata"))
+	if limit, _ := strconv.Atoi(params.Get("limit")); s.variant.Distributed && (limit <= 0 || limit > 15) {
+		params = url.Values{"limit": {"15"}, "cursor": params["cursor"]}
+	}
 	return paged(params, "messages", messages,
 		func(m *message) string { return m.ts },
 		func(m *message) body { return s.showMessage(m, all) })
@@ -118,6 +122,23 @@ func (s *Server) conversationInfo(params url.Values) (body, *Refusal) {
 }
 
 func (s *Server) listConversations(params url.Values) (body, *Refusal) {
+	channels := make([]*Channel, s.variant.OtherChannels)
+	for i := range channels {
+		channels[i] = &Channel{ID: fmt.Sprintf("C1%09d", i), Name: fmt.Sprint("other-", i), Archived: i%2 == 1}
+	}
+	hidden := func(c *Channel) bool { return c.Private && !c.HasBot }
+	return s.pageOfChannels(params, slices.DeleteFunc(append(channels, s.channels...), hidden))
+}
+
+func (s *Server) ownConversations(params url.Values) (body, *Refusal) {
+	return s.pageOfChannels(params, slices.DeleteFunc(slices.Clone(s.channels), func(c *Channel) bool { return !c.HasBot }))
+}
+
+func (s *Server) pageOfChannels(params url.Values, channels []*Channel) (body, *Refusal) {
+	here, refusal := s.inWorkspace(params)
+	if refusal != nil {
+		return nil, refusal
+	}
 	families := map[string]string{"public_channel": "channels", "private_channel": "groups", "im": "im", "mpim": "mpim"}
 	wanted := map[string]bool{}
 	for kind := range strings.SplitSeq(cmp.Or(params.Get("types"), "public_channel"), ",") {
@@ -130,8 +151,10 @@ func (s *Server) listConversations(params url.Values) (body, *Refusal) {
 		}
 		wanted[family] = true
 	}
-	channels := slices.DeleteFunc(slices.Clone(s.channels), func(c *Channel) bool {
-		return !wanted[c.family()] || c.Private && !c.HasBot || c.Archived && isTrue(params.Get("exclude_archived"))
+	return paged(params, "channels", channels, func(c *Channel) string { return c.ID }, func(c *Channel) body {
+		if !here || !wanted[c.family()] || c.Archived && isTrue(params.Get("exclude_archived")) {
+			return nil
+		}
+		return c.show()
 	})
-	return paged(params, "channels", channels, func(c *Channel) string { return c.ID }, (*Channel).show)
 }

@@ -13,7 +13,7 @@ import (
 
 // fill types into a view's fields as Slack's client would. It returns the
 // view's state.values, and the complaints that would stop the client sending.
-func fill(blocks []blockkit.Object, typed map[string]string) (values body, complaints map[string]string) {
+func (s *Server) fill(blocks []blockkit.Object, typed map[string]string) (values body, complaints map[string]string) {
 	values, complaints = body{}, map[string]string{}
 	for _, control := range blockkit.Controls(blocks) {
 		element, id := control.Element, control.Block.Str("block_id")
@@ -27,6 +27,9 @@ func fill(blocks []blockkit.Object, typed map[string]string) (values body, compl
 		value, complaint := fieldValue(element, text)
 		if text == "" && control.IsInput() && !control.Block.Bool("optional") {
 			complaint = "Please complete this required field."
+		}
+		if s.variant.EmojiAsNames && element.Str("type") == "plain_text_input" {
+			value["value"] = orNull(emojiNames.Replace(text))
 		}
 		if complaint != "" {
 			complaints[id] = complaint

@@ -70,7 +70,23 @@ func (s *Server) prepare(user string, build func(*User) (envelope, error)) (enve
 	if !s.connected() {
 		return envelope{}, ErrNotConnected
 	}
-	return build(u)
+	e, err := build(u)
+	if err == nil && s.variant.Grid {
+		s.nameOrganisation(e)
+	}
+	return e, err
+}
+
+// nameOrganisation adds what a payload has on Enterprise Grid.
+func (s *Server) nameOrganisation(e envelope) {
+	if e.kind != kindInteraction {
+		e.payload["enterprise_id"] = EnterpriseID
+		return
+	}
+	e.payload["enterprise"], e.payload["is_enterprise_install"] = body{"id": EnterpriseID, "name": "Sandbox"}, s.variant.OrgWide
+	if s.variant.OrgWide {
+		e.payload["team"] = nil
+	}
 }
 
 func (s *Server) act(ctx context.Context, user string, build func(*User) (envelope, error)) (Result, error) {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 )
 
@@ -71,6 +72,9 @@ func (s *Server) respond(to responseURL, params url.Values, via string) *Refusal
 	d, refusal := s.readDraft(params)
 	if refusal != nil {
 		return refusal
+	}
+	if s.variant.NoRichTextAnswers && slices.ContainsFunc(d.blocks, isRichText) {
+		return refuse("invalid_blocks")
 	}
 	m := message{channel: to.channel, by: BotUserID, via: via, threadTS: s.threadOf(to.channel, params.Get("thread_ts"))}
 	if params.Get("response_type") != "in_channel" {

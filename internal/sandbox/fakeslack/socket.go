@@ -38,13 +38,13 @@ var upgrader = websocket.Upgrader{CheckOrigin: func(r *http.Request) bool {
 	return origin == "" || origin == "https://api.slack.com"
 }}
 
-func (k *socket) send(frame body) error {
+func (k *socket) send(message body) error {
 	k.writing.Lock()
 	defer k.writing.Unlock()
 	if err := k.conn.SetWriteDeadline(time.Now().Add(pingInterval)); err != nil {
 		return err
 	}
-	return k.conn.WriteJSON(frame)
+	return k.conn.WriteJSON(message)
 }
 
 func (s *Server) openConnection(url.Values) (body, *Refusal) {
@@ -72,13 +72,15 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	go s.ping(k)
-	conn.SetReadLimit(maxBody)
 	for {
-		_, frame, err := conn.ReadMessage()
-		if err != nil {
+		switch f, err := readFrame(conn.NetConn()); {
+		case err != nil || f.opcode == websocket.CloseMessage:
 			return
+		case f.opcode == websocket.PingMessage:
+			_ = conn.WriteControl(websocket.PongMessage, f.payload, time.Now().Add(pingInterval)) // the next read fails too
+		case f.opcode == websocket.TextMessage:
+			s.readAck(f)
 		}
-		s.readAck(frame)
 	}
 }
 
@@ -110,7 +112,7 @@ func (s *Server) drop(k *socket) {
 	k.conn.Close()
 }
 
-func (s *Server) readAck(frame []byte) {
+func (s *Server) readAck(f frame) {
 	var ack struct {
 		EnvelopeID string          `json:"envelope_id"`
 		Payload    json.RawMessage `json:"payload"`
@@ -118,9 +120,11 @@ func (s *Server) readAck(frame []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case len(frame) >= maxAck:
+	case !f.final:
+		s.record("ack", refuse("ack_fragmented"))
+	case len(f.payload) >= maxAck:
 		s.record("ack", refuse("ack_too_large"))
-	case json.Unmarshal(frame, &ack) != nil:
+	case json.Unmarshal(f.payload, &ack) != nil:
 		s.record("ack", refuse("invalid_json"))
 	case s.pending[ack.EnvelopeID] != nil:
 		p := s.pending[ack.EnvelopeID]
@@ -142,12 +146,12 @@ func (s *Server) sendOnSocket(ctx context.Context, e envelope, payload json.RawM
 	s.pending[id] = p
 	s.mu.Unlock()
 
-	frame := body{"envelope_id": id, "type": e.kind, "payload": payload, "accepts_response_payload": e.onAck != nil}
+	message := body{"envelope_id": id, "type": e.kind, "payload": payload, "accepts_response_payload": e.onAck != nil}
 	if e.kind == kindEvent {
-		frame["retry_attempt"] = e.retry
+		message["retry_attempt"] = e.retry
 	}
 	err := ErrNotConnected
-	if k.send(frame) == nil {
+	if k.send(message) == nil {
 		err = ErrNoAck
 		select {
 		case err := <-p.done:

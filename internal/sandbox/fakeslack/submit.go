@@ -34,11 +34,12 @@ func (s *Server) Submit(ctx context.Context, c Submit) (Result, error) {
 			return envelope{}, notFound("%s has no form to submit", u.Name)
 		}
 		var values body
-		values, complaints = fill(v.blocks(), c.Values)
+		values, complaints = s.fill(v.blocks(), c.Values)
 		ignored = slices.DeleteFunc(slices.Sorted(maps.Keys(c.Values)), func(id string) bool { return values[id] != nil })
 		payload := interaction("view_submission", u)
 		payload["view"], payload["trigger_id"] = s.showView(v, values), s.newTrigger(u, true)
-		onAck := func(ack []byte) *Refusal { return s.answerForm(v, ack, complaints) }
+		submitted := *v
+		onAck := func(ack []byte) *Refusal { return s.answerForm(v, submitted, ack, complaints) }
 		return envelope{kind: kindInteraction, payload: payload, onAck: onAck}, nil
 	})
 	var result Result
@@ -70,7 +71,7 @@ func (s *Server) expectsForm(user string, waited time.Duration) bool {
 }
 
 // answerForm applies a response_action, adding any field errors to errs.
-func (s *Server) answerForm(v *view, payload []byte, errs map[string]string) *Refusal {
+func (s *Server) answerForm(v *view, submitted view, payload []byte, errs map[string]string) *Refusal {
 	var ack struct {
 		Action string            `json:"response_action"`
 		Errors map[string]string `json:"errors"`
@@ -86,7 +87,12 @@ func (s *Server) answerForm(v *view, payload []byte, errs map[string]string) *Re
 	case "clear":
 		delete(s.forms, v.user.ID)
 	case "errors":
-		maps.Copy(errs, ack.Errors)
+		if s.variant.ErrorsUndoUpdate {
+			*v = submitted
+		}
+		if !s.variant.UpdateHidesErrors || v.hash == submitted.hash {
+			maps.Copy(errs, ack.Errors)
+		}
 		return checkFieldErrors(v, ack.Errors)
 	case "update", "push":
 		spec, refusal := s.readView(string(ack.View), "modal")

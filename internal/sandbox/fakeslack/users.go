@@ -7,10 +7,17 @@ import (
 )
 
 func (s *Server) authTest(url.Values) (body, *Refusal) {
-	return body{
+	self := body{
 		"url": s.opts.BaseURL + "/", "team": "Sandbox", "team_id": TeamID,
-		"user": s.userByID(BotUserID).Name, "user_id": BotUserID, "bot_id": BotID, "is_enterprise_install": false,
-	}, nil
+		"user": s.userByID(BotUserID).Name, "user_id": BotUserID, "bot_id": BotID, "is_enterprise_install": s.variant.OrgWide,
+	}
+	if s.variant.Grid {
+		self["enterprise_id"] = EnterpriseID
+	}
+	if s.variant.OrgWide {
+		self["team_id"] = EnterpriseID
+	}
+	return self, nil
 }
 
 func (u *User) email() string { return u.Name + "@example.com" }
@@ -21,11 +28,15 @@ func (s *Server) showUser(u *User) body {
 		profile["email"] = u.email()
 	}
 	// An outsider in a shared channel is no stranger: only the team tells.
-	return body{
+	shown := body{
 		"id": u.ID, "team_id": u.team(), "name": u.Name, "real_name": u.Name, "profile": profile, "tz": "UTC",
 		"deleted": u.Deleted, "is_bot": u.Kind == "bot", "is_restricted": u.Kind == "guest",
 		"is_ultra_restricted": false, "is_stranger": false,
 	}
+	if s.variant.Grid {
+		shown["enterprise_user"] = body{"id": u.ID, "enterprise_id": EnterpriseID, "teams": []string{u.team()}}
+	}
+	return shown
 }
 
 func (s *Server) userInfo(params url.Values) (body, *Refusal) {
@@ -54,6 +65,9 @@ func (s *Server) lookupByEmail(params url.Values) (body, *Refusal) {
 
 func (s *Server) listGroups(params url.Values) (body, *Refusal) {
 	groups := []body{}
+	if here, refusal := s.inWorkspace(params); !here {
+		return body{"usergroups": groups}, refusal
+	}
 	for _, g := range s.groups {
 		shown := body{"id": g.ID, "team_id": TeamID, "is_usergroup": true, "name": g.Handle, "handle": g.Handle}
 		if isTrue(params.Get("include_users")) {

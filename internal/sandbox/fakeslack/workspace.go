@@ -59,6 +59,7 @@ type workspace struct {
 	channels []*Channel
 	scopes   []string
 	revoked  bool
+	variant  Variant
 }
 
 func newWorkspace() workspace {
@@ -77,7 +78,7 @@ func newWorkspace() workspace {
 		channels: []*Channel{{ID: ChannelID, Name: ChannelName, HasBot: true}},
 		scopes: []string{
 			"commands", "chat:write", "channels:history", "channels:read", "groups:history", "groups:read",
-			"im:history", "im:read", "im:write", "users:read", "users:read.email", "usergroups:read",
+			"users:read", "users:read.email", "usergroups:read",
 		},
 	}
 	for _, u := range w.users {
