@@ -32,6 +32,8 @@ type App struct {
 	directory *webapi.Directory
 	log       *slog.Logger
 
+	warned sync.Map // the messages of warnOnce
+
 	mu       sync.Mutex
 	channels []*channel
 }
@@ -42,6 +44,13 @@ func New(cfg config.Config, log *slog.Logger) *App {
 	// Groups are read as often as GitHub is, within Slack's 20 calls a minute.
 	fresh := min(max(cfg.Poll, 4*time.Second), time.Minute)
 	return &App{config: cfg, api: api, directory: webapi.NewDirectory(api, fresh), log: log}
+}
+
+// warnOnce logs a way in which Slack behaves, and that the bot works around.
+func (a *App) warnOnce(message string) {
+	if _, again := a.warned.LoadOrStore(message, true); !again {
+		a.log.Warn(message)
+	}
 }
 
 // Resolve returns the register with ids in place of a Channel given as #name and

@@ -111,7 +111,7 @@ func (c *channel) swapScan(next *scan) (last *scan) {
 
 // read passes on the labels of this register's messages, and moves the page's
 // cursor as it goes.
-func (c *channel) read(ctx context.Context, page *webapi.Page, each func(ts string, label webapi.Label)) error {
+func (c *channel) read(ctx context.Context, page *webapi.Page, each func(ts string, label webapi.Short)) error {
 	self, err := c.app.directory.Self(ctx)
 	if err != nil {
 		return err
@@ -122,7 +122,11 @@ func (c *channel) read(ctx context.Context, page *webapi.Page, each func(ts stri
 			return err
 		}
 		for _, m := range messages {
-			if label := m.Label(self); label.Register == string(c.id) {
+			label, dropped := m.Label(self)
+			if dropped {
+				c.app.warnOnce("Slack dropped a message's metadata; the bot knows its messages by their block ids")
+			}
+			if label.Register == string(c.id) {
 				each(m.TS, label)
 			}
 		}
@@ -137,8 +141,8 @@ func (c *channel) FindCards(ctx context.Context, since time.Time) ([]reconcile.F
 	if s == nil || !s.page.Since.Equal(since) {
 		s = &scan{page: webapi.Page{Channel: c.register.Channel, Since: since}}
 	}
-	origin := c.app.origin(c)
-	err := c.read(ctx, &s.page, func(ts string, label webapi.Label) {
+	origin := webapi.Digest(c.app.origin(c))
+	err := c.read(ctx, &s.page, func(ts string, label webapi.Short) {
 		if label.Origin != origin {
 			label.Revision = "" // a register has joined or left the channel, so the card is out of date
 		}
@@ -158,7 +162,7 @@ func (c *channel) FindCards(ctx context.Context, since time.Time) ([]reconcile.F
 
 func (c *channel) FindNotice(ctx context.Context, thread reconcile.MessageID, id string, since time.Time) (found bool, err error) {
 	page := webapi.Page{Channel: c.register.Channel, Thread: string(thread), Since: since}
-	err = c.read(ctx, &page, func(_ string, label webapi.Label) { found = found || label.Notice == id })
+	err = c.read(ctx, &page, func(_ string, label webapi.Short) { found = found || label.Notice == webapi.Digest(id) })
 	if found || webapi.Refused(err, "thread_not_found") {
 		return found, nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/handlers/internal/socket"
+	"github.com/rfcgate/rfcgate/handlers/internal/webapi"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
@@ -136,14 +137,29 @@ func (v *visit) refuse(ctx context.Context, err error) {
 
 func (v *visit) say(ctx context.Context, words string) { v.tell(ctx, screen.Say(words)) }
 
-// tell answers in private, by the first way that works.
+// tell answers in private, by the first way that works. Slack does not say whether
+// an acknowledgement may hold rich text, and would refuse one without a word to the
+// bot. So the response URL goes first, and an acknowledgement has plainer blocks.
 func (v *visit) tell(ctx context.Context, message screen.Message) {
-	if v.in.Command != "" && v.ack(message) {
-		return
-	}
 	ticket, _, _ := screen.ParseTicket(v.in.View.Metadata)
 	api, here := v.app.api, post(cmp.Or(v.in.channel(), ticket.Channel), message)
-	if v.in.ResponseURL != "" && api.Respond(ctx, v.in.ResponseURL, here) == nil {
+	first, cancel := v.promptly(ctx) // leaves time to answer a command in its acknowledgement
+	defer cancel()
+	if v.in.Command == "" || first.Err() != nil {
+		first = ctx
+	}
+	respond := func(m screen.Message) bool {
+		return v.in.ResponseURL != "" && api.Respond(first, v.in.ResponseURL, post("", m)) == nil
+	}
+	if respond(message) {
+		return
+	}
+	plain := screen.Message{Text: message.Text, Blocks: webapi.Plainer(message.Blocks)}
+	if respond(plain) {
+		v.app.warnOnce("Slack did not take an answer as rich text, so it went in plainer blocks")
+		return
+	}
+	if v.in.Command != "" && v.ack(plain) {
 		return
 	}
 	if here.Channel != "" && api.Whisper(ctx, v.in.user(), here) == nil {

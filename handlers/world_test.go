@@ -37,6 +37,20 @@ type world struct {
 	mu    sync.Mutex
 	fault func(fakeslack.Call) fakeslack.Fault
 	calls []string
+	log   strings.Builder
+}
+
+// Write takes the app's log.
+func (w *world) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.log.Write(p)
+}
+
+func (w *world) logged(words string) int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return strings.Count(w.log.String(), words)
 }
 
 // newWorld configures the app, and starts nothing.
@@ -58,7 +72,7 @@ func newWorld(t *testing.T, transport config.Transport, registers ...string) *wo
 	var err error
 	w.config, err = config.Load(config.Source{File: file, Getenv: func(name string) string { return env[name] }})
 	w.must(err)
-	w.app = handlers.New(*w.config, slog.New(slog.DiscardHandler))
+	w.app = handlers.New(*w.config, slog.New(slog.NewTextHandler(w, nil)))
 	return w
 }
 

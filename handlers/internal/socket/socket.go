@@ -88,6 +88,7 @@ func (c *Client) dial(ctx context.Context) (*websocket.Conn, error) {
 	}
 	usual := http.DefaultTransport.(*http.Transport) // the same proxy and keep-alives as every other call
 	dialer := websocket.Dialer{Proxy: usual.Proxy, NetDialContext: usual.DialContext, HandshakeTimeout: 10 * time.Second}
+	dialer.WriteBufferSize = MaxAck + 1<<10 // a longer message goes in fragments, which Slack drops
 	conn, response, err := dialer.DialContext(ctx, address, nil)
 	if response != nil {
 		response.Body.Close()

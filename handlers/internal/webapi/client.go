@@ -1,12 +1,18 @@
 // Package webapi makes the bot's calls to Slack, and remembers who is who. It
-// never retries and never waits out a limit. Every error is a *reconcile.Failure
+// never repeats a call that may have worked, and never waits out a limit.
+// Every error is a *reconcile.Failure
 // that is fit to show, and holds no secret.
 package webapi
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"io"
 	"net/http"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -71,6 +77,27 @@ func (c *Client) do(what call, send func() error) error {
 	return failure
 }
 
+// post makes a request without slack-go, and fails as that would.
+func (c *Client) post(ctx context.Context, address string, header http.Header, body string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = header
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil && response.StatusCode == http.StatusTooManyRequests {
+		return nil, &slack.RateLimitedError{RetryAfter: time.Duration(seconds) * time.Second}
+	}
+	if response.StatusCode != http.StatusOK {
+		return nil, slack.StatusCodeError{Code: response.StatusCode}
+	}
+	return io.ReadAll(response.Body)
+}
+
 // answered catches the refusal with no reason that slack-go takes for success.
 func answered(result string, err error) error {
 	if err == nil && result == "" {
@@ -89,13 +116,24 @@ type Post struct {
 	Label     Label
 }
 
+// send makes a call with the post's options. The label stands in a block too, so
+// a post whose metadata is refused goes again without it.
+func (p Post) send(call func(...slack.MsgOption) error) error {
+	if p.Label == (Label{}) {
+		return call(p.options()...)
+	}
+	p.Blocks = p.Label.onto(p.Blocks)
+	err := call(append(p.options(), slack.MsgOptionMetadata(p.Label.metadata()))...)
+	if refusal, ok := errors.AsType[slack.SlackErrorResponse](err); ok && strings.Contains(refusal.Err, "metadata") {
+		return call(p.options()...)
+	}
+	return err
+}
+
 func (p Post) options() []slack.MsgOption {
 	options := []slack.MsgOption{
 		slack.MsgOptionText(p.Text, false), slack.MsgOptionBlocks(p.Blocks...),
 		slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl(),
-	}
-	if p.Label != (Label{}) {
-		options = append(options, slack.MsgOptionMetadata(p.Label.metadata()))
 	}
 	if p.Thread != "" {
 		options = append(options, slack.MsgOptionTS(p.Thread))
@@ -108,9 +146,11 @@ func (p Post) options() []slack.MsgOption {
 
 // Post sends a message, and returns its ts.
 func (c *Client) Post(ctx context.Context, p Post) (ts string, err error) {
-	err = c.do(call{"chat.postMessage", "post a message", p.Channel}, func() (err error) {
-		_, ts, err = c.slack.PostMessageContext(ctx, p.Channel, p.options()...)
-		return answered(ts, err)
+	err = c.do(call{"chat.postMessage", "post a message", p.Channel}, func() error {
+		return p.send(func(options ...slack.MsgOption) (err error) {
+			_, ts, err = c.slack.PostMessageContext(ctx, p.Channel, options...)
+			return answered(ts, err)
+		})
 	})
 	return ts, err
 }
@@ -118,8 +158,10 @@ func (c *Client) Post(ctx context.Context, p Post) (ts string, err error) {
 // Update replaces a message.
 func (c *Client) Update(ctx context.Context, ts string, p Post) error {
 	return c.do(call{"chat.update", "update a card", p.Channel}, func() error {
-		_, ts, _, err := c.slack.UpdateMessageContext(ctx, p.Channel, ts, append(p.options(), slack.MsgOptionParse(false))...)
-		return answered(ts, err)
+		return p.send(func(options ...slack.MsgOption) error {
+			_, ts, _, err := c.slack.UpdateMessageContext(ctx, p.Channel, ts, append(options, slack.MsgOptionParse(false))...)
+			return answered(ts, err)
+		})
 	})
 }
 
@@ -140,11 +182,20 @@ func (c *Client) Whisper(ctx context.Context, user string, p Post) error {
 
 // Respond answers a command or a click in private, leaving what was clicked alone.
 func (c *Client) Respond(ctx context.Context, responseURL string, p Post) error {
-	message := &slack.WebhookMessage{
-		Text: p.Text, Blocks: &slack.Blocks{BlockSet: p.Blocks}, ResponseType: slack.ResponseTypeEphemeral, ReplaceOriginal: false,
-	}
 	return c.do(call{method: "response_url", doing: "answer in private"}, func() error {
-		return slack.PostWebhookCustomHTTPContext(ctx, responseURL, c.http, message)
+		// slack-go's own function for this takes a refusal with HTTP 200 for success.
+		message, err := json.Marshal(slack.WebhookMessage{
+			Text: p.Text, Blocks: &slack.Blocks{BlockSet: p.Blocks}, ResponseType: slack.ResponseTypeEphemeral, ReplaceOriginal: false,
+		})
+		if err != nil {
+			return err
+		}
+		body, err := c.post(ctx, responseURL, http.Header{"Content-Type": {"application/json"}}, string(message))
+		var answer struct{ Error string }
+		if err == nil && json.Unmarshal(body, &answer) == nil && answer.Error != "" { // success may be the bare word "ok"
+			return slack.SlackErrorResponse{Err: answer.Error}
+		}
+		return err
 	})
 }
 

@@ -14,11 +14,12 @@ import (
 
 // Directory knows the workspace's people, groups and channels.
 type Directory struct {
-	api      *Client
-	self     memo[Self]
-	people   memo[gate.Person] // by id or email address; zero for nobody
-	groups   memo[[]slack.UserGroup]
-	channels memo[map[string]string] // ids by name
+	api    *Client
+	self   memo[Self]
+	people memo[gate.Person] // by id or email address; zero for nobody
+	groups memo[[]slack.UserGroup]
+	// Both hold ids by name.
+	ownChannels, otherChannels memo[map[string]string]
 }
 
 // NewDirectory returns a directory that believes a group's members for fresh.
@@ -28,15 +29,17 @@ func NewDirectory(api *Client, fresh time.Duration) *Directory {
 	d.self = memo[Self]{fresh: day, keep: 3650 * day, fetch: d.fetchSelf}
 	d.people = memo[gate.Person]{fresh: 10 * fresh, keep: day, fetch: d.fetchPerson}
 	d.groups = memo[[]slack.UserGroup]{fresh: fresh, keep: time.Hour, fetch: d.fetchGroups}
-	d.channels = memo[map[string]string]{fresh: fresh, keep: time.Hour, fetch: d.fetchChannels}
+	d.ownChannels = memo[map[string]string]{fresh: fresh, keep: time.Hour, fetch: d.fetchOwnChannels}
+	d.otherChannels = memo[map[string]string]{fresh: time.Minute, keep: time.Hour, fetch: d.fetchOtherChannels}
 	return d
 }
 
 // Self is the bot and its workspace.
 type Self struct {
-	Name, BotID                     string
+	Name, BotID, UserID             string
 	Team, TeamID, EnterpriseID, URL string
 	Scopes                          []string
+	workspaces                      []string // its own, or those that an org-wide install is added to
 }
 
 // Ours reports whether a workspace is the bot's, or of its organisation.
@@ -64,9 +67,20 @@ func (d *Directory) fetchSelf(ctx context.Context, _ string) (self Self, err err
 		if r.UserID != "" && r.BotID == "" { // a person's token
 			return slack.SlackErrorResponse{Err: "not_allowed_token_type"}
 		}
-		self = Self{Name: r.User, BotID: r.BotID, Team: r.Team, TeamID: r.TeamID, EnterpriseID: r.EnterpriseID, URL: r.URL,
+		self = Self{Name: r.User, BotID: r.BotID, UserID: r.UserID, Team: r.Team, TeamID: r.TeamID, EnterpriseID: r.EnterpriseID, URL: r.URL,
 			Scopes: strings.Fields(strings.ReplaceAll(r.Header.Get("X-OAuth-Scopes"), ",", " "))}
 		return answered(r.BotID, nil)
+	})
+	if err != nil || !strings.HasPrefix(self.TeamID, "E") { // an org-wide install has the organisation for its team
+		self.workspaces = []string{self.TeamID}
+		return self, err
+	}
+	err = d.api.do(call{method: "auth.teams.list", doing: "list the app's workspaces"}, func() error {
+		teams, _, err := d.api.slack.ListTeamsContext(ctx, slack.ListTeamsParameters{Limit: maxPage})
+		for _, team := range teams {
+			self.workspaces = append(self.workspaces, team.ID)
+		}
+		return err
 	})
 	return self, err
 }
@@ -134,37 +148,24 @@ func (d *Directory) Group(ctx context.Context, name string) (slack.UserGroup, er
 
 // fetchGroups reads all groups in one call, however many the registers name.
 func (d *Directory) fetchGroups(ctx context.Context, _ string) (groups []slack.UserGroup, err error) {
-	err = d.api.do(call{method: "usergroups.list", doing: "look up user groups"}, func() (err error) {
-		groups, err = d.api.slack.GetUserGroupsContext(ctx, slack.GetUserGroupsOptionIncludeUsers(true))
+	err = d.inEachWorkspace(ctx, call{method: "usergroups.list", doing: "look up user groups"}, func(team string) error {
+		more, err := d.api.slack.GetUserGroupsContext(ctx, slack.GetUserGroupsOptionIncludeUsers(true), slack.GetUserGroupsOptionTeamID(team))
+		groups = append(groups, more...)
 		return err
 	})
 	return groups, err
 }
 
-// ChannelID finds a channel by its name, which has no #.
-func (d *Directory) ChannelID(ctx context.Context, name string) (string, error) {
-	ids, err := lenient(d.channels.get(ctx, ""))
-	if err == nil && ids[name] == "" {
-		err = unknown("channel_not_found", "The bot can see no channel #"+name+".",
-			"Check its spelling. If the channel is private, type /invite @rfcgate there.")
+// inEachWorkspace makes a call for which an org-wide token must name a workspace.
+func (d *Directory) inEachWorkspace(ctx context.Context, what call, send func(team string) error) error {
+	self, err := d.Self(ctx)
+	if err != nil {
+		return err
 	}
-	return ids[name], err
-}
-
-func (d *Directory) fetchChannels(ctx context.Context, _ string) (map[string]string, error) {
-	ids := map[string]string{}
-	page := slack.GetConversationsParameters{Types: []string{"public_channel", "private_channel"}, ExcludeArchived: true, Limit: 999}
-	for {
-		var channels []slack.Channel
-		err := d.api.do(call{method: "conversations.list", doing: "look up a channel by name"}, func() (err error) {
-			channels, page.Cursor, err = d.api.slack.GetConversationsContext(ctx, &page)
+	for _, team := range self.workspaces {
+		if err := d.api.do(what, func() error { return send(team) }); err != nil {
 			return err
-		})
-		for _, channel := range channels {
-			ids[channel.Name] = channel.ID
-		}
-		if err != nil || page.Cursor == "" {
-			return ids, err
 		}
 	}
+	return nil
 }

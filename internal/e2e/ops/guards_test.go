@@ -219,8 +219,7 @@ func TestOtherWorkspacesAreRefused(t *testing.T) {
 	d.Told(rig.Approver, "another workspace")
 	command := d.Capture(func() { d.Command(rig.Member, "show RFC-0001") })[0]
 	_, answer := d.edited(command, fakeslack.TeamID, fakeslack.OtherTeamID).Post("http://" + d.Listen + "/slack")
-	d.Contains(answer, "another workspace")
-	d.Lacks(answer, "Proposal 1")
+	d.Lacks(answer+rig.Words(d.Told(rig.Member, "another workspace")), "Proposal 1")
 	same(t, "acts", len(audit(d.Rig)), 0)
 }
 

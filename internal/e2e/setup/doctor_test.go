@@ -110,7 +110,7 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 		"scope for groups": {settings: names, harm: scope("usergroups:read"), want: "fail Slack scopes…usergroups:read\nfail Approvers…usergroups:read"},
 		"scope not needed": {harm: scope("usergroups:read")},
 		"not invited":      {harm: channel(func(c *fakeslack.Channel) { c.HasBot = false }), want: "fail Slack channel…not in the channel #design-review…/invite @rfcgate"},
-		"private channel":  {settings: names, harm: channel(func(c *fakeslack.Channel) { c.HasBot, c.Private = false, true }), want: "fail Slack channel…private, type /invite"},
+		"private channel":  {settings: names, harm: channel(func(c *fakeslack.Channel) { c.HasBot, c.Private = false, true }), want: "fail Slack channel…type /invite"},
 		"archived channel": {harm: channel(func(c *fakeslack.Channel) { c.Archived = true }), want: "fail Slack channel…Unarchive"},
 		"no such group":    {flags: "--approver @architect", want: "fail Approvers…@architect…spelling"},
 		"no such person":   {flags: "--approver aprover@example.com,@architects", want: "fail Approvers…aprover@example.com…spelling"},

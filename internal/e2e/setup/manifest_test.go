@@ -96,7 +96,7 @@ func (u *usage) note(call fakeslack.Call, _ int) {
 		u.scopes["chat:write"] = true
 	case "conversations.history":
 		u.scopes[family[u.private]+":history"] = true
-	case "conversations.list":
+	case "users.conversations":
 		for kind := range strings.SplitSeq(call.Params.Get("types"), ",") {
 			u.scopes[family[kind == "private_channel"]+":read"] = true
 		}
