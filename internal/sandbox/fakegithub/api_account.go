@@ -75,6 +75,16 @@ func checkCollaborator(req *request) (any, error) {
 	return nil, nil
 }
 
+func listTeamMembers(req *request) (any, error) {
+	if err := req.who.may(req.route.need); err != nil {
+		return nil, err
+	}
+	if req.params["team_slug"] == Stranger {
+		return nil, errNotFound
+	}
+	return []any{req.server.userJSON(Maintainer)}, nil
+}
+
 func getRepo(req *request) (any, error) {
 	r := req.repo
 	// An installation is told that it may do nothing, whatever it may.

@@ -3,6 +3,9 @@ package fakegithub
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -53,7 +56,26 @@ func updateComment(req *request, c *Comment) (any, error) {
 	return req.repo.commentJSON(*c), nil
 }
 
-// addLabels takes a list, bare or in an object, and creates the labels that are new.
+func deleteComment(req *request, c *Comment) (any, error) {
+	req.repo.comments = slices.DeleteFunc(req.repo.comments, func(other *Comment) bool { return other == c })
+	return nil, nil
+}
+
+// AddLabels creates labels. A new repository has none.
+func (r *Repo) AddLabels(names ...string) {
+	defer r.lock()()
+	r.labels = union(r.labels, names)
+}
+
+func getLabel(req *request) (any, error) {
+	i := slices.IndexFunc(req.repo.labels, func(name string) bool { return strings.EqualFold(name, req.params["name"]) })
+	if i < 0 {
+		return nil, errNotFound
+	}
+	return req.repo.labelJSON(req.repo.labels[i]), nil
+}
+
+// addLabels takes a list, bare or in an object. Creating a label that is new takes issues:write.
 func addLabels(req *request, p *pull) (any, error) {
 	var in struct{ Labels []string }
 	if json.Unmarshal(req.body, &in.Labels) != nil {
@@ -69,7 +91,11 @@ func addLabels(req *request, p *pull) (any, error) {
 			return nil, invalid("Label", "name", "invalid")
 		}
 	}
-	p.labels = union(p.labels, in.Labels)
+	all := union(req.repo.labels, in.Labels)
+	if len(all) > len(req.repo.labels) && req.who.may("issues:write") != nil {
+		return nil, refuse(http.StatusForbidden, "You do not have permission to create labels on this repository.")
+	}
+	req.repo.labels, p.labels = all, union(p.labels, in.Labels)
 	req.repo.touch(p, "labeled", req.who.login)
 	return each(p.labels, req.repo.labelJSON), nil
 }

@@ -248,7 +248,7 @@ func (r *Repo) commitAs(who caller, in newCommit) (*git.Commit, error) {
 		}
 		parents = append(parents, parent)
 	}
-	if who.isApp() && in.Author == nil && in.Committer == nil && in.Signature == "" {
+	if who.isApp() && !r.settings.UnsignedApps && in.Author == nil && in.Committer == nil && in.Signature == "" {
 		return r.webCommit(in.Tree, in.Message, who.login, parents...)
 	}
 	author, err1 := in.Author.or(r.person(who.login))

@@ -124,6 +124,9 @@ func requestReviewers(req *request, p *pull) (any, error) {
 			return nil, unprocessable("Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator of the %s repository.", r.name)
 		}
 	}
+	if len(in.Teams) > 0 && req.who.may("members:read") != nil {
+		return nil, custom("PullRequest", "Could not resolve to a node with the global id of '%s'.", nodeID("T", in.Teams[0]))
+	}
 	for _, team := range in.Teams {
 		in.Reviewers = append(in.Reviewers, r.owner()+"/"+team)
 	}

@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -101,8 +102,14 @@ func (set Rules) rulesJSON(queueMethod string) []object {
 		"merge_method": strings.ToUpper(queueMethod), "grouping_strategy": "ALLGREEN", "check_response_timeout_minutes": 60,
 		"max_entries_to_build": 5, "max_entries_to_merge": 5, "min_entries_to_merge": 1, "min_entries_to_merge_wait_minutes": 0,
 	})
-	if set.MessagePattern != nil {
-		add(true, "commit_message_pattern", object{"operator": "regex", "pattern": set.MessagePattern.String()})
+	add(set.NoUpdate, "update", nil)
+	pattern := func(kind string, re *regexp.Regexp) {
+		if re != nil {
+			add(true, kind, object{"operator": "regex", "pattern": re.String()})
+		}
 	}
+	pattern("commit_message_pattern", set.MessagePattern)
+	pattern("commit_author_email_pattern", set.EmailPattern)
+	pattern("branch_name_pattern", set.NamePattern)
 	return rules
 }

@@ -123,7 +123,7 @@ func (r *Repo) checkUpdate(who caller, u refUpdate) error {
 	}
 	branch, isBranch := strings.CutPrefix(u.Name, "refs/heads/")
 	to, _ := r.git.Commit(u.AfterOid)
-	if !isBranch || (to == nil && u.AfterOid != git.Zero) ||
+	if !isBranch || (u.Force && r.settings.RefusesForce) || (to == nil && u.AfterOid != git.Zero) ||
 		(u.BeforeOid != "" && u.BeforeOid != cmp.Or(r.branches[branch].SHA(), git.Zero)) || r.checkPush(who, branch, to, u.Force) != nil {
 		return unprocessable("Something went wrong while updating %s.", u.Name)
 	}

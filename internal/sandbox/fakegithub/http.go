@@ -172,12 +172,12 @@ func (req *request) act() answer {
 		_ = run()
 	case req.writes():
 		_ = r.change(run)
-	case req.route.lags && r.before.branches != nil && (req.stale || r.due > 0):
-		r.due = max(r.due-1, 0)
-		r.view, r.before = r.before, r.view
-		_ = run()
-		r.view, r.before = r.before, r.view
 	default:
+		if old := r.replica.viewFor(req, req.server.opts.Now()); old != nil {
+			present := r.view
+			r.view = *old
+			defer func() { r.view = present }()
+		}
 		_ = run()
 	}
 	if err != nil {

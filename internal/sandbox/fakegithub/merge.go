@@ -47,8 +47,8 @@ func (r *Repo) mergeAs(number int, method string, merge func(*pull, merging) err
 }
 
 func (r *Repo) mergeByRules(p *pull, m merging) error {
-	rules := r.rulesFor(p.base)
-	switch blocker := r.blocker(p); {
+	rules := r.rulesOn(m.by, p.base)
+	switch blocker := r.blockerUnder(rules, p); {
 	case !p.open() || !r.mergeable(p):
 		return errUnmergeable
 	case m.SHA != "" && m.SHA != p.head.ID:

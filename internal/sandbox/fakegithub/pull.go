@@ -80,6 +80,9 @@ func (r *Repo) openPull(n NewPull) (*pull, error) {
 	if head == nil {
 		return nil, invalid("PullRequest", "head", "invalid")
 	}
+	if n.Draft && r.settings.NoDrafts {
+		return nil, unprocessable("Draft pull requests are not supported in this repository.")
+	}
 	if err := cmp.Or(r.checkBase(p, head, p.base), checkText(n.Title, n.Body)); err != nil {
 		return nil, err
 	}

@@ -29,31 +29,15 @@ type Repo struct {
 	rules         []Rules
 
 	view
-	before   view // as it was before the last change
-	lag, due int  // reads that lag after each change, and how many still will
+	replica replica
 
 	forks    map[string]*git.Commit // by LOGIN:BRANCH
 	verified map[*git.Commit]bool
 	comments []*Comment
+	labels   []string
 	checks   map[string][]checkRun // by commit
 	queue    []*queued
 	rendered rendered
-}
-
-// view is what a lagging replica can be behind on.
-type view struct {
-	branches map[string]*git.Commit
-	pulls    []*pull // by number, from 1
-	statuses map[string][]CommitStatus
-}
-
-func (v view) clone() view {
-	pulls := make([]*pull, len(v.pulls))
-	for i, p := range v.pulls {
-		was := *p
-		pulls[i] = &was
-	}
-	return view{maps.Clone(v.branches), pulls, maps.Clone(v.statuses)}
 }
 
 // Settings are a repository's. The zero value is what a new one has.
@@ -63,6 +47,13 @@ type Settings struct {
 	DeleteBranchOnMerge                bool
 	Archived                           bool
 	Hidden                             bool // neither the App nor Token has access
+	NoDrafts                           bool // as in a private repository on some plans
+
+	// Nobody has confirmed what GitHub does in these cases. Each field gives the less kind answer.
+	RefusesForce      bool // updateRefs refuses every update that sets force
+	QueueReadsBlocked bool // a pull request that could join the merge queue reads "blocked"
+	PinNeedsCheckRun  bool // a check that is pinned to the App is not met by its status
+	UnsignedApps      bool // an App's commits are not signed, as perhaps on Enterprise Server
 }
 
 // AddRepo creates an empty repository called OWNER/NAME, whose default branch is
@@ -110,7 +101,7 @@ func (r *Repo) change(do func() error) error {
 	err := do()
 	r.advance()
 	if r.server.serial != serial {
-		r.before, r.due = was, r.lag
+		r.replica.record(was, r.server.opts.Now())
 	}
 	return err
 }
@@ -173,13 +164,6 @@ func (r *Repo) Rename(name string) {
 	r.former, r.name, r.rendered = append(r.former, r.name), name, rendered{}
 }
 
-// SetLag has the next reads of refs, pull requests and statuses after each change
-// answered as if it had not happened.
-func (r *Repo) SetLag(reads int) {
-	defer r.lock()()
-	r.lag, r.due = reads, 0
-}
-
 // branch returns a branch's commit, or nil.
 func (r *Repo) branch(name string) *git.Commit {
 	if strings.Contains(name, ":") {
@@ -237,6 +221,7 @@ func (r *Repo) setBranch(name string, to *git.Commit, by string) error {
 func (r *Repo) moved(branch string, from, to *git.Commit, by string) {
 	r.server.nextID()
 	if !strings.Contains(branch, ":") {
+		r.noteActivity(branch, from, to, by)
 		r.emitPush(branch, from, to, by)
 	}
 	for _, p := range r.pulls {

@@ -31,10 +31,12 @@ var routes = compile([]route{
 	{pattern: "GET /user", status: 200, handle: getSelf},
 	{pattern: "GET /app", need: needJWT, status: 200, handle: getApp},
 	{pattern: "POST /app/installations/{installation_id}/access_tokens", need: needJWT, status: 201, handle: createToken},
+	{pattern: "GET /orgs/{org}/teams/{team_slug}/members", need: "members:read", status: 200, handle: listTeamMembers},
 	write("GET /installation", needJWT, 200, getInstallation),
 	read("", "metadata", getRepo),
 	write("GET /collaborators/{username}", "metadata:read", 204, checkCollaborator),
 
+	lagging("/activity", "contents", listActivity),
 	lagging("/git/ref/{ref}", "contents", getRef),
 	lagging("/git/matching-refs/{ref}", "contents", matchRefs),
 	write("POST /git/refs", "contents:write", 201, createRef),
@@ -72,9 +74,11 @@ var routes = compile([]route{
 	write("POST /pulls/{pull_number}/requested_reviewers", "pull_requests:write", 201, withPull(requestReviewers)),
 
 	write("PATCH /issues/comments/{comment_id}", onIssues, 200, withComment(updateComment)),
+	write("DELETE /issues/comments/{comment_id}", onIssues, 204, withComment(deleteComment)),
 	read("/issues/{issue_number}/comments", "pull_requests", withPull(listComments)),
 	write("POST /issues/{issue_number}/comments", onIssues, 201, withPull(createComment)),
 	write("POST /issues/{issue_number}/labels", onIssues, 200, withPull(addLabels)),
+	write("GET /labels/{name}", "pull_requests:read|issues:read", 200, getLabel),
 })
 
 const onIssues = "pull_requests:write|issues:write"
@@ -131,7 +135,7 @@ func match(method, path string) (route, map[string]string) {
 }
 
 // slashed are the parameters that may span segments.
-var slashed = []string{"{ref}", "{path}", "{branch}", "{basehead}", "{tree_sha}"}
+var slashed = []string{"{ref}", "{path}", "{branch}", "{basehead}", "{tree_sha}", "{name}"}
 
 // bind reports whether a path is the route's, and fills in params unless that is nil.
 func (r route) bind(path []string, params map[string]string) bool {

@@ -17,6 +17,8 @@ type Rules struct {
 	Branches string
 	// Classic makes them branch protection, which only administration:read can see.
 	Classic bool
+	// Bypass lets the App and Token pass them. A pull request still reads "blocked".
+	Bypass bool
 
 	RequiredChecks []string
 	ChecksFromApp  bool // only the App's statuses count
@@ -29,14 +31,19 @@ type Rules struct {
 
 	LinearHistory, SignedCommits        bool
 	NoForcePush, NoDeletion, NoCreation bool
-	// MessagePattern, if set, must match each new commit's message.
-	MessagePattern *regexp.Regexp
+	NoUpdate                            bool // no pushes and no merges; in classic protection, a limit on who may push
+	// The patterns that are set must match each new commit's message, its author's
+	// address, and a new branch's name.
+	MessagePattern, EmailPattern, NamePattern *regexp.Regexp
 }
 
 // AllBranches is the pattern that every branch matches.
 const AllBranches = "~ALL"
 
-const violation = "Repository rule violations found\n\n"
+const (
+	violation  = "Repository rule violations found\n\n"
+	restricted = "Cannot update this protected ref."
+)
 
 // SetRules replaces the repository's rulesets.
 func (r *Repo) SetRules(rules ...Rules) {
@@ -54,9 +61,15 @@ func (r *Repo) rulesets(branch string) []Rules {
 }
 
 // rulesFor adds up the rulesets of a branch.
-func (r *Repo) rulesFor(branch string) Rules {
+func (r *Repo) rulesFor(branch string) Rules { return r.rulesOn("", branch) }
+
+// rulesOn leaves out those that a user may bypass.
+func (r *Repo) rulesOn(login, branch string) Rules {
 	var all Rules
 	for _, set := range r.rulesets(branch) {
+		if set.Bypass && (login == AppLogin || login == TokenLogin) {
+			continue
+		}
 		all = Rules{
 			RequiredChecks: slices.Concat(all.RequiredChecks, set.RequiredChecks),
 			ChecksFromApp:  all.ChecksFromApp || set.ChecksFromApp, UpToDate: all.UpToDate || set.UpToDate,
@@ -66,6 +79,7 @@ func (r *Repo) rulesFor(branch string) Rules {
 			LinearHistory: all.LinearHistory || set.LinearHistory, SignedCommits: all.SignedCommits || set.SignedCommits,
 			NoForcePush: all.NoForcePush || set.NoForcePush, NoDeletion: all.NoDeletion || set.NoDeletion,
 			NoCreation: all.NoCreation || set.NoCreation, MessagePattern: cmp.Or(all.MessagePattern, set.MessagePattern),
+			NoUpdate: all.NoUpdate || set.NoUpdate, EmailPattern: cmp.Or(all.EmailPattern, set.EmailPattern), NamePattern: cmp.Or(all.NamePattern, set.NamePattern),
 		}
 	}
 	return all
@@ -91,7 +105,7 @@ func (r *Repo) checkPush(who caller, branch string, to *git.Commit, force bool) 
 			return unprocessable("Reference update failed")
 		}
 	}
-	if broken := r.brokenRule(r.rulesFor(branch), from, to); broken != "" && from != to {
+	if broken := r.brokenRule(r.rulesOn(who.login, branch), branch, to); broken != "" && from != to {
 		return unprocessable("%s", violation+broken+"\n\n")
 	}
 	// Users report that an App may not even bring a branch up to date with the base's workflows.
@@ -117,7 +131,8 @@ func (r *Repo) hasNewWorkflow(c *git.Commit) bool {
 	})
 }
 
-func (r *Repo) brokenRule(rules Rules, from, to *git.Commit) string {
+func (r *Repo) brokenRule(rules Rules, branch string, to *git.Commit) string {
+	from := r.branches[branch]
 	switch {
 	case to == nil && rules.NoDeletion:
 		return "Cannot delete this branch"
@@ -125,6 +140,10 @@ func (r *Repo) brokenRule(rules Rules, from, to *git.Commit) string {
 		return ""
 	case from == nil && rules.NoCreation:
 		return "Cannot create ref due to creations being restricted."
+	case from == nil && rules.NamePattern != nil && !rules.NamePattern.MatchString(branch):
+		return "Branch name must match a given regex pattern: " + rules.NamePattern.String()
+	case from != nil && rules.NoUpdate:
+		return restricted
 	case from != nil && rules.NoForcePush && !to.Contains(from):
 		return "Cannot force-push to this branch"
 	case from != nil && (rules.PullRequest || rules.MergeQueue):
@@ -138,6 +157,8 @@ func (r *Repo) brokenRule(rules Rules, from, to *git.Commit) string {
 			return "Commits must have verified signatures."
 		case rules.MessagePattern != nil && !rules.MessagePattern.MatchString(c.Message):
 			return "Commit message must match a given regex pattern: " + rules.MessagePattern.String()
+		case rules.EmailPattern != nil && !rules.EmailPattern.MatchString(c.Author.Email):
+			return "Commit author email address must match a given regex pattern: " + rules.EmailPattern.String()
 		}
 	}
 	return r.unmetCheck(rules, to)
@@ -155,9 +176,12 @@ func (r *Repo) unmetCheck(rules Rules, c *git.Commit) string {
 }
 
 // blocker says which rule keeps an open pull request from merging, if any does.
-func (r *Repo) blocker(p *pull) string {
-	rules := r.rulesFor(p.base)
+func (r *Repo) blocker(p *pull) string { return r.blockerUnder(r.rulesFor(p.base), p) }
+
+func (r *Repo) blockerUnder(rules Rules, p *pull) string {
 	switch approvals, objections := p.tally(); {
+	case rules.NoUpdate:
+		return restricted
 	case rules.Reviews > 0 && objections > 0:
 		return "Changes were requested by a reviewer with write access."
 	case approvals < rules.Reviews:
@@ -181,7 +205,7 @@ func (r *Repo) mergeState(p *pull) string {
 		return "draft"
 	case r.behind(p):
 		return "behind"
-	case r.blocker(p) != "":
+	case r.blocker(p) != "", r.settings.QueueReadsBlocked && r.rulesFor(p.base).MergeQueue:
 		return "blocked"
 	case slices.ContainsFunc(r.latest(p.head.ID), func(s CommitStatus) bool { return s.State != "success" }),
 		slices.ContainsFunc(r.checks[p.head.ID], func(c checkRun) bool { return c.state() != "success" }):

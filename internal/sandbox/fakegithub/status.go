@@ -115,7 +115,7 @@ func (r *Repo) latest(sha string) []CommitStatus {
 func (r *Repo) checkState(sha, name string, fromApp bool) string {
 	state := ""
 	for _, s := range r.latest(sha) {
-		if strings.EqualFold(s.Context, name) && (!fromApp || s.By == AppLogin) {
+		if strings.EqualFold(s.Context, name) && (!fromApp || s.By == AppLogin && !r.settings.PinNeedsCheckRun) {
 			state = s.State
 		}
 	}

@@ -25,22 +25,24 @@ import (
 // Variable is the environment variable that names the descriptions' folder.
 const Variable = "RFCGATE_GITHUB_SCHEMAS"
 
-// Spec is the three descriptions. It is safe for concurrent use.
+// Spec is the descriptions. It is safe for concurrent use.
 type Spec struct {
 	rest, webhooks *description
+	server         *description // Enterprise Server's REST API
 	graphQL        *ast.Schema
 }
 
 // Load reads the descriptions from the folder that Variable names, once.
 var Load = sync.OnceValues(func() (*Spec, error) {
 	dir := os.Getenv(Variable)
-	rest, err1 := loadDescription(filepath.Join(dir, "rest.json"), restAmendments)
+	rest, err1 := loadDescription(filepath.Join(dir, "rest.json"), slices.Concat(requestAmendments, answerAmendments))
 	webhooks, err2 := loadDescription(filepath.Join(dir, "webhooks.json"), webhookAmendments)
 	schema, err3 := loadGraphQL(filepath.Join(dir, "schema.graphql"))
-	if err := errors.Join(err1, err2, err3); err != nil {
+	server, err4 := loadDescription(filepath.Join(dir, "rest-server-3.19.json"), requestAmendments)
+	if err := errors.Join(err1, err2, err3, err4); err != nil {
 		return nil, fmt.Errorf("%w; set %s to what .ci/github-schemas prints", err, Variable)
 	}
-	return &Spec{rest, webhooks, schema}, nil
+	return &Spec{rest, webhooks, server, schema}, nil
 })
 
 const (
@@ -48,22 +50,33 @@ const (
 	jsonType     = "application/json"
 )
 
-// Request checks what a client sent. The call must come from one of the server's hooks.
+// Request checks what a client sent, for github.com and for Enterprise Server. The
+// call must come from one of the server's hooks.
 func (s *Spec) Request(call fakegithub.Call) error {
 	if call.Route == graphQLRoute {
 		_, err := s.operation(call.Body)
 		return err
 	}
-	op, err := s.restOperation(call)
+	if err := s.rest.request(call); err != nil {
+		return err
+	}
+	if err := s.server.request(call); err != nil {
+		return fmt.Errorf("on Enterprise Server: %w", err)
+	}
+	return nil
+}
+
+func (d *description) request(call fakegithub.Call) error {
+	op, err := d.operation(call)
 	if err != nil {
 		return err
 	}
 	return errors.Join(checkParameters(op, call), checkBody(op.at("requestBody"), call.Body))
 }
 
-func (s *Spec) restOperation(call fakegithub.Call) (place, error) {
+func (d *description) operation(call fakegithub.Call) (place, error) {
 	method, path, _ := strings.Cut(call.Route, " ")
-	op := s.rest.at("paths", path, strings.ToLower(method))
+	op := d.at("paths", path, strings.ToLower(method))
 	if call.Route == "" {
 		return op, errors.New("the stand-in has no such route")
 	} else if op.missing() {
@@ -122,7 +135,7 @@ func (s *Spec) Answer(call fakegithub.Call) error {
 		return s.graphQLAnswer(call)
 	}
 	var response place
-	if op, err := s.restOperation(call); err == nil {
+	if op, err := s.rest.operation(call); err == nil {
 		response = op.at("responses", fmt.Sprint(call.Status))
 	}
 	kind, _, _ := strings.Cut(call.AnswerType, ";")

@@ -25,18 +25,21 @@ func (a amendment) apply(d *description) error {
 	return err
 }
 
-var restAmendments = []amendment{
+var requestAmendments = []amendment{
+	// Labels can be added as a bare list, which is what go-github sends.
+	{
+		"paths /repos/{owner}/{repo}/issues/{issue_number}/labels post requestBody content application/json",
+		`{"schema": {"type": "array", "items": {"type": "string"}, "minItems": 1}}`,
+	},
+}
+
+var answerAmendments = []amendment{
 	// Every refusal is held to this one schema. GitHub sends the status with each.
 	{"components schemas validation-error properties", `{"status": {"type": "string"}}`},
 	// Some refusals of a status have a sentence for their errors.
 	{"components schemas validation-error properties errors", `{"type": ["array", "string"]}`},
 	// An App is installed on a user, an organisation or an enterprise, not on all at once.
 	{"components schemas installation properties account", `{"allOf": [{"$ref": "#/components/schemas/simple-user"}]}`},
-	// Labels can be added as a bare list, which is what go-github sends.
-	{
-		"paths /repos/{owner}/{repo}/issues/{issue_number}/labels post requestBody content application/json",
-		`{"schema": {"type": "array", "items": {"type": "string"}, "minItems": 1}}`,
-	},
 	// A pull request outlives its fork.
 	{"components schemas pull-request properties head properties", deletedFork},
 	{"components schemas pull-request-simple properties head properties", deletedFork},
