@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
 	"github.com/rfcgate/rfcgate/internal/gate"
@@ -31,14 +32,15 @@ func (r *Repository) baseHead(ctx context.Context) (gate.SHA, error) {
 	return found.Object.SHA, r.session.Explain(err, "show the base branch", api.ReadContents)
 }
 
-// advance moves r.base to head, and returns the commits since believed.
-func (r *Repository) advance(ctx context.Context, believed, head gate.SHA) (comparison, error) {
+// advance moves r.base to head, and returns the commits since watch.Head.
+func (r *Repository) advance(ctx context.Context, watch gate.Watch, head gate.SHA) (comparison, error) {
+	believed := watch.Head
 	since, err := r.compare(ctx, believed, head)
 	if err != nil {
 		return comparison{}, err
 	}
-	if !since.descends() {
-		if err := r.doubts.outlast("the base no longer holds " + string(believed)); err != nil {
+	if !since.descends() && !r.isOtherThan(watch.Repo) {
+		if err := r.confirmLoss(ctx, believed, since, time.Time{}); err != nil {
 			return comparison{}, err
 		}
 	}
@@ -63,7 +65,7 @@ func (r *Repository) rebase(ctx context.Context, head gate.SHA, moved comparison
 	if flaw := base.flaw(base); flaw != "" {
 		return &reconcile.Failure{
 			Cause: fmt.Sprintf("The register cannot be read on %s: %s.", r.baseName(), flaw),
-			Fix:   "Mend that, or point the register's dir and ledger settings at plain files.",
+			Fix:   "Fix that, or point the register's dir and ledger settings at plain files.",
 		}
 	}
 	if r.base != nil && r.base.files.Ledger != base.files.Ledger {

@@ -37,7 +37,13 @@ func (r *Repository) SetBranch(ctx context.Context, branch string, from, to gate
 			Ref: new(headsPrefix + branch), Object: &github.GitObject{SHA: new(string(to))},
 		})
 	default:
-		err = r.swapRef(ctx, branch, from, to)
+		err = r.swapRef(ctx, branch, from, to, true)
+		if to == "" && api.Status(err)/100 == 4 {
+			err = r.swapRef(ctx, branch, from, to, false) // it may be force alone that is refused
+		}
+		if err == nil {
+			delete(r.branches.refusals, kindOfMove(to))
+		}
 	}
 	if err != nil {
 		if err = r.whyNotMoved(ctx, err, branch, from, to); err != nil {
@@ -58,7 +64,7 @@ func (r *Repository) expectHead(ctx context.Context, branch string, want gate.SH
 }
 
 // swapRef uses GraphQL, because REST cannot name the head that it expects.
-func (r *Repository) swapRef(ctx context.Context, branch string, from, to gate.SHA) error {
+func (r *Repository) swapRef(ctx context.Context, branch string, from, to gate.SHA, force bool) error {
 	type update struct {
 		Name   string   `json:"name"`
 		Before gate.SHA `json:"beforeOid"`
@@ -68,14 +74,16 @@ func (r *Repository) swapRef(ctx context.Context, branch string, from, to gate.S
 	return api.Mutate(ctx, r.session, "updateRefs", struct {
 		Repository string   `json:"repositoryId"`
 		Updates    []update `json:"refUpdates"`
-	}{r.info.NodeID, []update{{headsPrefix + branch, from, cmp.Or(to, noCommit), true}}})
+	}{r.info.NodeID, []update{{headsPrefix + branch, from, cmp.Or(to, noCommit), force}}})
 }
 
 // whyNotMoved reads the branch after a refusal, whose wording cannot be relied on.
 // It returns nil if the branch is where it should be.
 func (r *Repository) whyNotMoved(ctx context.Context, refusal error, branch string, from, to gate.SHA) error {
 	failure := r.session.Explain(refusal, "write the branch "+branch, api.WriteContents)
-	if status := api.Status(refusal); status == 0 || status == http.StatusUnauthorized || status >= http.StatusInternalServerError {
+	status := api.Status(refusal)
+	outage := status >= http.StatusInternalServerError
+	if status == 0 || status == http.StatusUnauthorized || outage && (from == "" || !r.branches.refusals.stands(kindOfMove(to), longLag)) {
 		return failure
 	}
 	head, err := r.branchHead(ctx, branch)
@@ -88,21 +96,27 @@ func (r *Repository) whyNotMoved(ctx context.Context, refusal error, branch stri
 		return reconcile.ErrMoved
 	case from == "":
 		return cmp.Or(r.inTheWay(ctx, branch), failure)
-	case api.Says(refusal, "force-push", "force push", "fast-forward", "rule violation", "protected", "update workflow"):
-		return reconcile.ErrNoForce
 	}
 	rules, err := r.rulesFor(ctx, branch)
-	if err == nil && (rules.has("update") || to != "" && rules.has("non_fast_forward") || to == "" && rules.has("deletion")) {
-		return reconcile.ErrNoForce
+	forbidden := err == nil && (rules.has("update") || to != "" && rules.has("non_fast_forward") || to == "" && rules.has("deletion"))
+	// Other causes cannot be seen: classic protection, a changed workflow that an App
+	// may not cross, or a credential that may not force. Any refusal that lasts will do.
+	if !forbidden && !r.branches.refusals.stands(kindOfMove(to), usualLag) {
+		return failure
 	}
-	// Classic protection cannot be seen, nor that an App may not move a branch across
-	// a change to a workflow. A refusal that lasts is taken for one of those.
-	unexplained := api.Status(refusal) == http.StatusUnprocessableEntity || api.Says(refusal, "not accessible")
-	if unexplained && r.branches.refusals.outlast(branch) == nil {
-		delete(r.branches.refusals, branch)
-		return reconcile.ErrNoForce
+	if to == "" {
+		r.warnOnce("GitHub does not let the bot delete its branches, so they stay.", failure)
+	} else {
+		r.warnOnce("GitHub does not let the bot rewrite a branch, so it opens a fresh pull request instead.", failure)
 	}
-	return failure
+	return reconcile.ErrNoForce
+}
+
+func kindOfMove(to gate.SHA) string {
+	if to == "" {
+		return "deletion"
+	}
+	return "rewrite"
 }
 
 // inTheWay fails if a branch bears the name of one of this branch's folders, which git forbids.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
 	"github.com/rfcgate/rfcgate/internal/diagnosis"
+	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -20,6 +21,8 @@ const (
 	rulesTrial       diagnosis.Trial = "GitHub branch rules"
 	checkTrial       diagnosis.Trial = "GitHub required check"
 	reviewersTrial   diagnosis.Trial = "GitHub reviewers"
+	labelsTrial      diagnosis.Trial = "GitHub labels"
+	mergeTrial       diagnosis.Trial = "GitHub auto_merge"
 )
 
 // Diagnose tries the credential, the repository, the base, the files and the
@@ -47,12 +50,12 @@ func (r *Repository) diagnose(ctx context.Context) []diagnosis.Finding {
 		return append(findings, baseTrial.Fail(info.FullName+" has no commit.", "Push a first commit, such as a README."))
 	}
 	findings = append(findings, baseTrial.Pass(fmt.Sprintf("%s is at %.7s.", r.baseName(), head)))
-	if _, err := r.advance(ctx, "", head); err != nil {
+	if _, err := r.advance(ctx, gate.Watch{}, head); err != nil {
 		findings = append(findings, failed(filesTrial, err))
 	} else {
 		findings = append(findings, diagnoseFiles(r.base.files))
 	}
-	return slices.Concat(findings, r.diagnoseRules(ctx), r.diagnoseReviewers(ctx))
+	return slices.Concat(findings, r.diagnoseRules(ctx), r.diagnoseLabelsAndReviewers(ctx))
 }
 
 func failed(trial diagnosis.Trial, err error) diagnosis.Finding {
@@ -125,7 +128,7 @@ func (r *Repository) diagnoseToken(ctx context.Context) diagnosis.Finding {
 func diagnoseFiles(files register.Files) diagnosis.Finding {
 	parsed, err := register.Parse(files)
 	if err != nil {
-		return filesTrial.Fail(err.Error(), "Mend that file on the base branch.")
+		return filesTrial.Fail(err.Error(), "Fix that file on the base branch.")
 	}
 	if _, ok := files.Content[files.Register]; !ok {
 		return filesTrial.Warn("There is no "+files.Register+"; the first RFC will create it.", "If the register is in another folder, name that with --dir, or dir in the settings.")
@@ -136,19 +139,4 @@ func diagnoseFiles(files register.Files) diagnosis.Finding {
 		}
 	}
 	return filesTrial.Pass(fmt.Sprintf("RFCs: %d in %s. ADRs: %d in %s.", len(parsed.RFCs), files.Register, len(parsed.ADRs), files.Ledger))
-}
-
-func (r *Repository) diagnoseReviewers(ctx context.Context) []diagnosis.Finding {
-	var findings []diagnosis.Finding
-	for _, login := range r.settings.PullRequests.Reviewers {
-		if strings.Contains(login, "/") {
-			continue // seeing a team takes a permission on the organisation
-		}
-		_, err := r.session.Get(ctx, r.session.Path("/collaborators/"+api.Escape(login)), nil)
-		if api.Status(err) == http.StatusNotFound {
-			findings = append(findings, reviewersTrial.Warn(login+" is no collaborator, so GitHub will refuse the request for reviews.",
-				"Give them access, or take them out of pull_requests.reviewers."))
-		}
-	}
-	return findings
 }

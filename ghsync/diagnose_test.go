@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,29 +19,59 @@ func TestDiagnose(t *testing.T) {
 	rules := func(sets ...fakegithub.Rules) func(*world) { return func(w *world) { w.remote.SetRules(sets...) } }
 	configure := func(s fakegithub.Settings) func(*world) { return func(w *world) { w.remote.Configure(s) } }
 	deny := func(name, level string) func(*world) { return func(w *world) { w.hub.SetPermission(name, level) } }
+	own := func(set fakegithub.Rules) func(*world) {
+		set.Branches = fakegithub.AllBranches
+		return rules(required, set)
+	}
+	with := func(pulls config.PullRequests) setup {
+		pulls.BranchPrefix = "rfcgate/"
+		return setup{register: func(r *config.Register) { r.PullRequests = pulls }}
+	}
+	pinned := fakegithub.Rules{RequiredChecks: required.RequiredChecks, ChecksFromApp: true}
+	conventional := fakegithub.Rules{MessagePattern: regexp.MustCompile(`^(feat|fix|docs): `)}
+	team, label := with(config.PullRequests{Reviewers: []string{"example/architects"}}), with(config.PullRequests{Labels: []string{"kind/design review"}})
+	merging := setup{register: func(r *config.Register) { r.AutoMerge = append(r.AutoMerge, "raise") }}
 	for name, c := range map[string]struct {
 		setup setup
 		harm  func(*world)
 		want  string
 	}{
-		"token":              {},
-		"app":                {setup: setup{app: true}},
-		"classic protection": {harm: rules(fakegithub.Rules{Classic: true, RequiredChecks: required.RequiredChecks})},
-		"hidden":             {harm: configure(fakegithub.Settings{Hidden: true}), want: "fail repository"},
-		"archived":           {harm: configure(fakegithub.Settings{Archived: true}), want: "fail repository"},
-		"renamed":            {harm: func(w *world) { w.remote.Rename("example/store") }, want: "warn repository"},
-		"app reads only":     {setup{app: true}, deny("contents", "read"), "fail permissions"},
-		"app sees no checks": {setup{app: true}, deny("checks", ""), "warn permissions"},
-		"token, no statuses": {harm: deny("statuses", ""), want: "fail permissions"},
-		"empty":              {setup: setup{empty: true}, want: "fail base"},
-		"no such base":       {setup: setup{register: func(r *config.Register) { r.Base = "trunk" }}, want: "fail base"},
-		"no register":        {setup: setup{register: func(r *config.Register) { r.Dir = "rfcs" }}, want: "warn files"},
-		"not required":       {harm: rules(), want: "warn required check"},
-		"required but off":   {setup: setup{register: func(r *config.Register) { r.Check = false }}, want: "fail required check"},
-		"another's check":    {harm: rules(fakegithub.Rules{RequiredChecks: required.RequiredChecks, ChecksFromApp: true}), want: "fail required check"},
-		"anyone's check":     {setup{app: true}, rules(required), "warn required check"},
-		"no force":           {harm: rules(required, fakegithub.Rules{Branches: "rfcgate/*", NoForcePush: true}), want: "warn branch rules"},
-		"signatures":         {harm: rules(required, fakegithub.Rules{SignedCommits: true}), want: "warn branch rules"},
+		"token":                       {},
+		"app":                         {setup: setup{app: true}},
+		"classic protection":          {harm: rules(fakegithub.Rules{Classic: true, RequiredChecks: required.RequiredChecks})},
+		"hidden":                      {harm: configure(fakegithub.Settings{Hidden: true}), want: "fail repository"},
+		"archived":                    {harm: configure(fakegithub.Settings{Archived: true}), want: "fail repository"},
+		"renamed":                     {harm: func(w *world) { w.remote.Rename("example/store") }, want: "warn repository"},
+		"app reads only":              {setup{app: true}, deny("contents", "read"), "fail permissions"},
+		"app sees no checks":          {setup{app: true}, deny("checks", ""), "warn permissions"},
+		"token, no statuses":          {harm: deny("statuses", ""), want: "fail permissions"},
+		"empty":                       {setup: setup{empty: true}, want: "fail base"},
+		"no such base":                {setup: setup{register: func(r *config.Register) { r.Base = "trunk" }}, want: "fail base"},
+		"no register":                 {setup: setup{register: func(r *config.Register) { r.Dir = "rfcs" }}, want: "warn files"},
+		"not required":                {harm: rules(), want: "warn required check"},
+		"required but off":            {setup: setup{register: func(r *config.Register) { r.Check = false }}, want: "fail required check"},
+		"another's check":             {harm: rules(fakegithub.Rules{RequiredChecks: required.RequiredChecks, ChecksFromApp: true}), want: "fail required check"},
+		"anyone's check":              {setup{app: true}, rules(required), "warn required check"},
+		"no force":                    {harm: rules(required, fakegithub.Rules{Branches: "rfcgate/*", NoForcePush: true}), want: "warn branch rules"},
+		"signatures":                  {harm: rules(required, fakegithub.Rules{SignedCommits: true}), want: "warn branch rules"},
+		"App's signatures":            {setup{app: true}, rules(pinned, fakegithub.Rules{SignedCommits: true}), "warn branch rules"}, // on Enterprise Server
+		"branch name":                 {harm: own(fakegithub.Rules{NamePattern: regexp.MustCompile(`^(feat|fix)/`)}), want: "warn branch rules"},
+		"branch name is met":          {harm: own(fakegithub.Rules{NamePattern: regexp.MustCompile(`^[a-z]+/[a-z0-9-]+$`)})},
+		"message":                     {harm: own(conventional), want: "warn branch rules"},
+		"message on the base":         {harm: rules(required, conventional), want: "warn branch rules"},
+		"message is met":              {setup: with(config.PullRequests{Title: "docs: {summary}"}), harm: own(conventional)},
+		"email":                       {harm: own(fakegithub.Rules{EmailPattern: regexp.MustCompile(`@example\.com$`)}), want: "warn branch rules"},
+		"no updates":                  {harm: rules(required, fakegithub.Rules{Branches: "rfcgate/*", NoUpdate: true}), want: "warn branch rules"},
+		"restricted base":             {harm: rules(required, fakegithub.Rules{NoUpdate: true})},
+		"restricted base, auto_merge": {merging, rules(required, fakegithub.Rules{NoUpdate: true, Bypass: true}), "warn auto_merge"},
+		"reviews, auto_merge":         {merging, rules(required, fakegithub.Rules{Reviews: 1, Bypass: true}), ""},
+		"classic, auto_merge":         {merging, rules(required, fakegithub.Rules{Classic: true, NoUpdate: true}), "warn auto_merge"},
+		"auto_merge":                  {setup: merging},
+		"team":                        {setup: team, want: "warn reviewers"},
+		"team, with members":          {setup: team, harm: deny("members", "read")},
+		"no such team":                {with(config.PullRequests{Reviewers: []string{"example/stranger"}}), deny("members", "read"), "warn reviewers"},
+		"new label":                   {setup: label, want: "warn labels"},
+		"label":                       {setup: label, harm: func(w *world) { w.remote.AddLabels("Kind/Design Review") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, c.setup)
@@ -109,6 +140,7 @@ func TestAppLinkAsksForTheLeast(t *testing.T) {
 	form := must(url.Parse(must(AppLink("", "", "")))).Query()
 	works := func(lowered string) bool {
 		w := newWorld(t, setup{app: true, register: func(r *config.Register) { r.PullRequests.Labels = []string{"rfc"} }})
+		w.remote.AddLabels("rfc")
 		granted := map[string]string{}
 		for name := range form {
 			if level := form.Get(name); name != lowered && (level == "read" || level == "write") {

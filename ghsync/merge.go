@@ -66,7 +66,7 @@ func (r *Repository) mergeMethods(rules rules) []string {
 func (r *Repository) whyNotMerged(ctx context.Context, refusal error, number gate.PullNumber, head gate.SHA) error {
 	p, err := r.fetchPull(ctx, number)
 	switch {
-	case err != nil || p.MergedAt != "" && p.Head.SHA == head:
+	case err != nil || p.merged() && p.Head.SHA == head:
 		return err
 	case p.State != "open" || p.Head.SHA != head || readiness(p) != gate.Ready,
 		api.Says(refusal, "was modified", "not mergeable", "in progress", "expected"):
@@ -95,6 +95,7 @@ func (r *Repository) enqueue(ctx context.Context, number gate.PullNumber, head g
 	case api.Says(err, "already in the queue", "already queued"):
 		return nil
 	case api.Status(err) == http.StatusUnprocessableEntity:
+		r.queueRefused(p)
 		return r.whyNotMerged(ctx, err, number, head)
 	}
 	return r.session.Explain(err, "queue pull request "+number.String(), api.WriteContents)

@@ -28,6 +28,7 @@ func (r *Repository) mergeResult(ctx context.Context, p pull) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
+	knownLost := merge.base != "" && !merge.held
 	merge = result{base: r.base.sha, held: since.descends()}
 	if merge.held {
 		merged, err := r.load(ctx, p.MergeSHA)
@@ -35,8 +36,8 @@ func (r *Repository) mergeResult(ctx context.Context, p pull) (result, error) {
 			return result{}, err
 		}
 		merge.files = merged.files
-	} else if p.Base.Branch == r.baseName() {
-		if err := r.doubts.outlast("the base does not hold " + p.Number.String()); err != nil {
+	} else if p.Base.Branch == r.baseName() && !knownLost {
+		if err := r.confirmLoss(ctx, p.MergeSHA, since, p.MergedAt); err != nil {
 			return result{}, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
 	"github.com/rfcgate/rfcgate/internal/gate"
@@ -21,11 +22,14 @@ type pull struct {
 	User     account         `json:"user"`
 	Head     pullEnd         `json:"head"`
 	Base     pullEnd         `json:"base"`
-	MergedAt string          `json:"merged_at"`
+	Updated  time.Time       `json:"updated_at"`
+	MergedAt time.Time       `json:"merged_at"`
 	MergeSHA gate.SHA        `json:"merge_commit_sha"`
 	// MergeState is left out of lists.
 	MergeState string `json:"mergeable_state"`
 }
+
+func (p pull) merged() bool { return !p.MergedAt.IsZero() }
 
 type pullEnd struct {
 	Branch string   `json:"ref"`
@@ -39,11 +43,30 @@ type pullEnd struct {
 type pullMemory struct {
 	open     api.List[pull]
 	anyOpen  bool
-	reported map[gate.PullNumber]pull // in the last snapshot
 	byBranch map[string]*api.List[pull]
 	byNumber map[gate.PullNumber]*lookup
 	absent   map[gate.PullNumber]bool // asking again would not be a 304
 	results  map[gate.PullNumber]result
+	// latest holds the newest record of the pull requests that the bot has read or
+	// written, to stand in for a read that lags behind it.
+	latest map[gate.PullNumber]sightedPull
+}
+
+type sightedPull struct {
+	pull
+	at time.Time
+}
+
+// newest takes in a record from GitHub, and returns it, unless an earlier one shows
+// that it lags: it is unmerged after a merge, or open from before a closing.
+func (m *pullMemory) newest(p pull) (_ pull, lags bool) {
+	known := m.latest[p.Number].pull
+	lags = known.merged() && !p.merged() || known.State == "closed" && p.State == "open" && p.Updated.Before(known.Updated)
+	if lags {
+		p = known
+	}
+	m.latest[p.Number] = sightedPull{p, time.Now()}
+	return p, lags
 }
 
 // lookup is a pull request that is read on its own.
@@ -53,7 +76,7 @@ type lookup struct {
 }
 
 func (m *pullMemory) remember(reported map[gate.PullNumber]pull) {
-	m.reported = reported
+	maps.DeleteFunc(m.latest, func(_ gate.PullNumber, p sightedPull) bool { return time.Since(p.at) > longLag })
 	maps.DeleteFunc(m.results, func(number gate.PullNumber, _ result) bool { return reported[number].Number == 0 })
 }
 
@@ -138,21 +161,27 @@ func (r *Repository) gather(ctx context.Context, watch gate.Watch, seen sighting
 		return nil, err
 	}
 	for number, known := range r.pulls.byNumber {
-		_, listed := found[number]
-		switch {
-		case known.pull.Number != 0:
+		if known.pull.Number != 0 {
 			found[number] = known.pull
-		case listed:
-		case slices.Contains(watch.Own, number) || r.pulls.reported[number].Number != 0:
-			if err := r.doubts.outlast("there is no " + number.String()); err != nil {
-				return nil, err
-			}
+		}
+	}
+	for number, p := range found {
+		delete(r.pulls.absent, number)
+		var lags bool
+		if found[number], lags = r.pulls.newest(p); lags && r.pulls.byNumber[number] == nil && !slices.Contains(watch.Pulls, number) {
+			delete(found, number)
+		}
+	}
+	for number := range r.pulls.byNumber {
+		switch last, known := r.pulls.latest[number]; {
+		case found[number].Number != 0:
+		case known:
+			found[number] = last.pull
+		case slices.Contains(watch.Own, number) && !r.isOtherThan(watch.Repo) && !r.doubts.stands("there is no "+number.String(), longLag):
+			return nil, errLagging
 		default:
 			r.pulls.absent[number] = true
 		}
-	}
-	for number := range found {
-		delete(r.pulls.absent, number)
 	}
 	return found, nil
 }
@@ -167,7 +196,7 @@ func (r *Repository) report(ctx context.Context, p pull, branches map[string]gat
 		report.OtherBase = p.Base.Branch
 	}
 	switch {
-	case p.MergedAt != "":
+	case p.merged():
 		merge, err := r.mergeResult(ctx, p)
 		if err != nil {
 			return gate.Pull{}, err
@@ -175,6 +204,7 @@ func (r *Repository) report(ctx context.Context, p pull, branches map[string]gat
 		if merge.held {
 			report.State, report.Result = gate.PullMerged, merge.files
 		}
+		report.Dropped = !merge.held && report.OtherBase == ""
 	case p.State == "open" && report.OtherBase == "":
 		report.State = gate.PullOpen
 		if head := branches[p.Head.Branch]; head != "" && !report.Fork {

@@ -25,6 +25,7 @@ func (r *Repository) Read(ctx context.Context, watch gate.Watch) (gate.Snapshot,
 		r.statuses.doubtAll()
 		clear(r.pulls.absent)
 		clear(r.checks)
+		r.baseRules.denied = false
 	}
 	snapshot, err := r.read(ctx, watch)
 	if errors.Is(err, errLagging) {
@@ -44,7 +45,7 @@ func (r *Repository) read(ctx context.Context, watch gate.Watch) (gate.Snapshot,
 	if err != nil {
 		return gate.Snapshot{}, err
 	}
-	since, err := r.advance(ctx, watch.Head, seen.head)
+	since, err := r.advance(ctx, watch, seen.head)
 	if err != nil {
 		return gate.Snapshot{}, err
 	}

@@ -6,9 +6,11 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 )
 
@@ -74,51 +76,21 @@ func TestRenamingsAreFollowed(t *testing.T) {
 	})
 }
 
-func TestALaggingReadNeverTurnsTheBaseBack(t *testing.T) {
-	w := newWorld(t, setup{})
-	head := w.push("", files{rfcPath: "newer\n"})
-	watch := gate.Watch{Head: w.read(gate.Watch{}).Head}
-	w.disturb("GET", fakegithub.Fault{Stale: true})
-	for range 2 * leastSightings {
-		_, err := w.repo.Read(t.Context(), watch)
-		equal(t, "asks to wait", failure(t, err, "caught up").RetryAfter > 0, true)
-	}
-	w.calm()
-	equal(t, "head", w.read(watch).Head, head)
-}
-
-func TestAForcePushIsBelievedOnceItStands(t *testing.T) {
-	w := newWorld(t, setup{})
-	root := w.remote.Head("")
-	number := w.open("feature", files{rfcPath: "merged\n"})
-	must(w.remote.Merge(int(number), fakegithub.Squash))
-	watch := gate.Watch{Head: w.read(gate.Watch{}).Head, Pulls: []gate.PullNumber{number}}
-	ok(t, w.remote.SetBranch("main", root))
-	if _, err := w.repo.Read(t.Context(), watch); !errors.Is(err, errLagging) {
-		t.Fatalf("believed at once: %v", err)
-	}
-	got := w.insist(watch)
-	equal(t, "register", string(got.Files.Content[rfcPath]), firstText)
-	equal(t, "a merge that was pushed away", got.Pulls[0].State, gate.PullClosed)
-}
-
-func TestAMergeIsReportedOnlyWithABaseThatHoldsIt(t *testing.T) {
-	for _, method := range []string{"merge", "squash", "rebase"} {
-		t.Run(method, func(t *testing.T) {
-			w := newWorld(t, setup{})
-			number := w.open("feature", files{rfcPath: "merged\n"})
-			watch := gate.Watch{Head: w.read(gate.Watch{}).Head, Pulls: []gate.PullNumber{number}}
-			must(w.remote.Merge(int(number), method))
-			w.disturb("/git/ref/", fakegithub.Fault{Stale: true})
-			_, err := w.repo.Read(t.Context(), watch)
-			failure(t, err, "caught up")
-			w.calm()
-			w.push("", files{rfcPath: "edited since\n"})
-			got := w.read(watch).Pulls[0]
-			equal(t, "state", got.State, gate.PullMerged)
-			equal(t, "result", string(got.Result.Content[rfcPath]), "merged\n")
-		})
-	}
+// An App reaches the new owner through another installation, and finds it by the old name.
+func TestATransferIsFollowed(t *testing.T) {
+	eachCredential(t, func(t *testing.T, s setup) {
+		w := newWorld(t, s)
+		before := w.read(gate.Watch{})
+		w.remote.Rename("elsewhere/shop")
+		for range 2 {
+			got := w.read(gate.Watch{Head: before.Head, Repo: before.Repo})
+			equal(t, "repository", fmt.Sprint(got.Repo.Name, got.Repo.ID), fmt.Sprint("elsewhere/shop", before.Repo.ID))
+			w.restart()
+		}
+		number, head := w.propose()
+		equal(t, "the branch's pull request", w.read(gate.Watch{Branches: []string{ownBranch}}).Pulls[0].Number, number)
+		ok(t, w.repo.SetBranch(t.Context(), ownBranch, head, w.commit("second\n")))
+	})
 }
 
 func TestWatchedPullsAreReportedInAnyState(t *testing.T) {
@@ -135,18 +107,6 @@ func TestWatchedPullsAreReportedInAnyState(t *testing.T) {
 	}
 	equal(t, "pull requests", strings.Join(states, ", "), fmt.Sprintf("%v closed false, %v closed false, %v open true, %v closed false", closed, moved, fork, own))
 	equal(t, "branches", fmt.Sprint(got.Branches), fmt.Sprint(map[string]gate.SHA{ownBranch: head}))
-}
-
-func TestTheBotsOwnWritesOutweighALaggingRead(t *testing.T) {
-	w := newWorld(t, setup{})
-	head := w.commit("ours\n")
-	ok(t, w.repo.SetBranch(t.Context(), ownBranch, "", head))
-	w.disturb("GET", fakegithub.Fault{Stale: true})
-	equal(t, "branch", w.read(gate.Watch{Branches: []string{ownBranch}}).Branches[ownBranch], head)
-
-	number := must(w.repo.OpenPull(t.Context(), ownBranch, about))
-	_, err := w.repo.Read(t.Context(), gate.Watch{Own: []gate.PullNumber{number}})
-	failure(t, err, "caught up")
 }
 
 func TestReadExplainsWhatIsMissing(t *testing.T) {
@@ -210,12 +170,16 @@ func TestReadiness(t *testing.T) {
 		then  func(*world)
 		want  gate.Readiness
 	}{
-		"ready":    {then: func(*world) {}, want: gate.Ready},
-		"conflict": {then: func(w *world) { w.push("", files{rfcPath: "# RFCs\n\nTheirs.\n"}) }, want: gate.Conflicted},
-		"behind":   {fakegithub.Rules{UpToDate: true, RequiredChecks: []string{checkName}}, func(w *world) { w.push("", files{"a": "a"}) }, gate.Behind},
-		"review":   {review, func(*world) {}, gate.NeedsReview},
-		"running":  {review, func(w *world) { _ = w.remote.SetCheck(ownBranch, "ci", "") }, gate.ChecksRunning},
-		"failing":  {then: func(w *world) { _ = w.remote.SetCheck(ownBranch, "ci", "failure") }, want: gate.ChecksFailing},
+		"ready":               {then: func(*world) {}, want: gate.Ready},
+		"conflict":            {then: func(w *world) { w.push("", files{rfcPath: "# RFCs\n\nTheirs.\n"}) }, want: gate.Conflicted},
+		"behind":              {fakegithub.Rules{UpToDate: true, RequiredChecks: []string{checkName}}, func(w *world) { w.push("", files{"a": "a"}) }, gate.Behind},
+		"review":              {review, func(*world) {}, gate.NeedsReview},
+		"running":             {review, func(w *world) { _ = w.remote.SetCheck(ownBranch, "ci", "") }, gate.ChecksRunning},
+		"failing":             {then: func(w *world) { _ = w.remote.SetCheck(ownBranch, "ci", "failure") }, want: gate.ChecksFailing},
+		"unreported":          {fakegithub.Rules{RequiredChecks: []string{"ci"}}, func(*world) {}, gate.ChecksRunning},
+		"restricted":          {fakegithub.Rules{NoUpdate: true, Bypass: true}, func(*world) {}, gate.Restricted},
+		"queue":               {fakegithub.Rules{MergeQueue: true}, func(*world) {}, gate.Ready},
+		"queue reads blocked": {fakegithub.Rules{MergeQueue: true}, func(w *world) { w.remote.Configure(fakegithub.Settings{QueueReadsBlocked: true}) }, gate.MayQueue},
 		"unseen checks": {then: func(w *world) {
 			w.hub.SetPermission("checks", "")
 			_ = w.remote.SetCheck(ownBranch, "ci", "failure")
@@ -232,5 +196,44 @@ func TestReadiness(t *testing.T) {
 			equal(t, "readiness", w.read(watch).Pulls[0].Readiness, c.want)
 			equal(t, "counted reads when idle", w.spend(func() { w.read(watch) }).reads, 0)
 		})
+	}
+}
+
+func TestABlockedPullRequestTriesTheQueueAgainOnlyOnceItChanges(t *testing.T) {
+	w := newWorld(t, setup{})
+	w.remote.Configure(fakegithub.Settings{QueueReadsBlocked: true})
+	w.remote.SetRules(fakegithub.Rules{MergeQueue: true, Reviews: 1, Bypass: true})
+	number, head := w.propose()
+	ok(t, w.repo.SetStatus(t.Context(), head, gate.Status{Verdict: gate.Success}))
+	readiness := func() gate.Readiness { return w.read(gate.Watch{Own: []gate.PullNumber{number}}).Pulls[0].Readiness }
+	readiness()
+	for range queueTries {
+		equal(t, "readiness", readiness(), gate.MayQueue)
+		equal(t, "error", w.repo.MergePull(t.Context(), number, head), reconcile.ErrMoved)
+	}
+	equal(t, "after the refusals", readiness(), gate.NeedsReview)
+	w.elapsed.Add(int64(time.Second))
+	ok(t, w.remote.Review(int(number), "member", fakegithub.Approved))
+	equal(t, "after a review", readiness(), gate.MayQueue)
+	ok(t, w.repo.MergePull(t.Context(), number, head))
+	equal(t, "state", w.pull(number).State, "merged")
+}
+
+func TestAPinnedCheckThatGitHubDoesNotCountIsLoggedOnce(t *testing.T) {
+	for counted, want := range map[bool]string{true: "ready 0", false: "review 1"} {
+		w := newWorld(t, setup{app: true})
+		log := w.logged()
+		w.remote.Configure(fakegithub.Settings{PinNeedsCheckRun: !counted})
+		w.remote.SetRules(fakegithub.Rules{RequiredChecks: []string{checkName}, ChecksFromApp: true})
+		number, head := w.propose()
+		ok(t, w.repo.SetStatus(t.Context(), head, gate.Status{Verdict: gate.Success}))
+		var readiness gate.Readiness
+		for range 4 {
+			readiness = w.read(gate.Watch{Own: []gate.PullNumber{number}}).Pulls[0].Readiness
+			if c := w.repo.checks[head]; c != nil {
+				c.unexplained = c.unexplained.Add(-longLag)
+			}
+		}
+		equal(t, "readiness and warnings", fmt.Sprint(readiness, " ", strings.Count(log.String(), "from any source")), want)
 	}
 }

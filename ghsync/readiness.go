@@ -2,9 +2,12 @@ package ghsync
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,46 +17,73 @@ import (
 
 // checks is everyone's statuses and check runs on one commit.
 type checks struct {
-	statuses api.List[commitStatus]
-	runs     api.List[checkRun]
-	// Fine-grained tokens cannot see check runs, and asking again would not be a 304.
-	statusesDenied, runsDenied bool
+	statuses optionalList[commitStatus]
+	runs     optionalList[checkRun]
 
 	read             bool
 	failing, running bool
+	names            []string
+
+	// queueRefusals counts those since the pull request was last updated, at refusedAt.
+	queueRefusals int
+	refusedAt     time.Time
+	// unexplained is since when the pull request has been blocked for no reason that shows.
+	unexplained time.Time
 }
 
+// queueTries is how often the merge queue is tried while a blocked pull request does not change.
+const queueTries = 3
+
 type checkRun struct {
+	Name       string `json:"name"`
 	Status     string `json:"status"`
 	Conclusion string `json:"conclusion"`
 }
 
-// refreshChecks reads again the checks that explained a wait last time.
+func (r *Repository) checkRunsURL(head gate.SHA) string {
+	return r.session.Path("/commits/" + string(head) + "/check-runs")
+}
+
+// refreshChecks reads again the checks and rules that explained a wait last time.
 func (r *Repository) refreshChecks(ctx context.Context) error {
-	return each(slices.Collect(maps.Keys(r.checks)), func(head gate.SHA) error { return r.readChecks(ctx, head, r.checks[head]) })
+	return r.readWaits(ctx, slices.Collect(maps.Keys(r.checks)))
+}
+
+// readWaits reads the checks on some commits, and with them the base's rules.
+func (r *Repository) readWaits(ctx context.Context, heads []gate.SHA) error {
+	if len(heads) == 0 {
+		return nil
+	}
+	var group errgroup.Group
+	group.Go(func() error {
+		return r.session.Explain(r.baseRules.read(ctx, r.session, r.rulesURL(r.baseName())), "list a branch's rules", api.ReadMetadata)
+	})
+	group.Go(func() error {
+		return each(heads, func(head gate.SHA) error { return r.readChecks(ctx, head, r.checks[head]) })
+	})
+	return group.Wait()
 }
 
 func (r *Repository) readChecks(ctx context.Context, head gate.SHA, c *checks) error {
-	var statuses []commitStatus
-	var runs []checkRun
 	var group errgroup.Group
-	group.Go(func() (err error) {
-		statuses, err = ifAllowed(ctx, r.session, &c.statuses, r.statusesURL(head), &c.statusesDenied)
-		return err
-	})
-	group.Go(func() (err error) {
-		runs, err = ifAllowed(ctx, r.session, &c.runs, r.session.Path("/commits/"+string(head)+"/check-runs"), &c.runsDenied)
-		return err
+	group.Go(func() error { return c.statuses.read(ctx, r.session, r.statusesURL(head)) })
+	group.Go(func() error {
+		return c.runs.read(ctx, r.session, r.checkRunsURL(head))
 	})
 	if err := group.Wait(); err != nil {
 		return r.session.Explain(err, "show a commit's checks", api.ReadStatuses)
 	}
-	c.read, c.failing, c.running = true, false, false
-	for _, s := range slices.DeleteFunc(statuses, r.isOwn) {
+	c.read, c.failing, c.running, c.names = true, false, false, []string{r.check}
+	for _, s := range c.statuses.items {
+		if r.isOwn(s) {
+			continue
+		}
+		c.names = append(c.names, s.Context)
 		c.running = c.running || s.State == "pending"
 		c.failing = c.failing || s.State == "failure" || s.State == "error"
 	}
-	for _, run := range runs {
+	for _, run := range c.runs.items {
+		c.names = append(c.names, run.Name)
 		done := run.Status == "completed"
 		c.running = c.running || !done
 		c.failing = c.failing || done && !slices.Contains([]string{"success", "neutral", "skipped"}, run.Conclusion)
@@ -61,20 +91,27 @@ func (r *Repository) readChecks(ctx context.Context, head gate.SHA, c *checks) e
 	return nil
 }
 
-// ifAllowed reads a list that the bot can do without.
-func ifAllowed[T any](ctx context.Context, session *api.Session, list *api.List[T], url string, denied *bool) ([]T, error) {
-	if *denied {
-		return nil, nil
+// optionalList is a list that the bot can do without. Fine-grained tokens cannot see
+// check runs, and some plans have no rules.
+type optionalList[T any] struct {
+	list   api.List[T]
+	items  []T
+	denied bool // asking again would not be a 304
+}
+
+func (l *optionalList[T]) read(ctx context.Context, session *api.Session, url string) (err error) {
+	if l.denied {
+		return nil
 	}
-	items, err := list.Get(ctx, session, url)
+	l.items, err = l.list.Get(ctx, session, url)
 	switch api.Status(err) {
 	case http.StatusForbidden:
-		*denied = true
-		return nil, nil
+		l.denied = true
 	case http.StatusNotFound, http.StatusUnprocessableEntity: // a commit that is not to be seen yet
-		return nil, nil
+	default:
+		return err
 	}
-	return items, err
+	return nil
 }
 
 // reportReadiness says what each of the bot's open pull requests waits for.
@@ -93,21 +130,55 @@ func (r *Repository) reportReadiness(ctx context.Context, own []gate.PullNumber,
 		}
 	}
 	r.checks = retain(r.checks, heads)
-	err := each(slices.Collect(maps.Keys(r.checks)), func(head gate.SHA) error {
-		if r.checks[head].read {
-			return nil
-		}
-		return r.readChecks(ctx, head, r.checks[head])
-	})
-	for _, p := range waiting {
-		switch c := r.checks[p.Head]; {
-		case c.failing || p.Status.Verdict == gate.Failure:
-			p.Readiness = gate.ChecksFailing
-		case c.running || r.settings.Check && p.Status.Verdict != gate.Success:
-			p.Readiness = gate.ChecksRunning
-		}
+	unread := slices.DeleteFunc(slices.Collect(maps.Keys(r.checks)), func(head gate.SHA) bool { return r.checks[head].read })
+	if err := r.readWaits(ctx, unread); err != nil {
+		return err
 	}
-	return err
+	for _, p := range waiting {
+		p.Readiness = r.explainWait(*p, found[p.Number].Updated)
+	}
+	return nil
+}
+
+// explainWait refines a pull request's readiness by its checks and the base's rules.
+// A blocked one is never merged directly: the bot might be let past a required review.
+func (r *Repository) explainWait(p gate.Pull, updated time.Time) gate.Readiness {
+	c, onBase := r.checks[p.Head], rules(r.baseRules.items)
+	required := onBase.requiredChecks()
+	unreported := !c.runs.denied && slices.ContainsFunc(required, func(check requiredCheck) bool { return !containsFold(c.names, check.Context) })
+	switch {
+	case c.failing || p.Status.Verdict == gate.Failure:
+		c.queueRefusals = 0
+		return gate.ChecksFailing
+	case c.running || unreported || r.settings.Check && p.Status.Verdict != gate.Success:
+		c.queueRefusals = 0
+		return gate.ChecksRunning
+	case p.Readiness != gate.NeedsReview || p.Draft:
+		return p.Readiness
+	case onBase.has("update"):
+		return gate.Restricted
+	case onBase.has("merge_queue") && (c.queueRefusals < queueTries || !c.refusedAt.Equal(updated)):
+		return gate.MayQueue
+	}
+	pinned := slices.ContainsFunc(required, func(check requiredCheck) bool { return strings.EqualFold(check.Context, r.check) && check.App > 0 })
+	if c.unexplained.IsZero() {
+		c.unexplained = time.Now()
+	}
+	if pinned && !onBase.requireReviews() && time.Since(c.unexplained) > longLag {
+		r.warnOnce(fmt.Sprintf("Pull requests are blocked though their checks pass. If GitHub still expects %s on them, "+
+			"let the rule take that status from any source.", r.check), nil)
+	}
+	return gate.NeedsReview
+}
+
+// queueRefused notes that the merge queue would not take a pull request as it is.
+func (r *Repository) queueRefused(p pull) {
+	if c := r.checks[p.Head.SHA]; c != nil {
+		if !c.refusedAt.Equal(p.Updated) {
+			c.queueRefusals, c.refusedAt = 0, p.Updated
+		}
+		c.queueRefusals++
+	}
 }
 
 // readiness is as much as a pull request's own record tells. It does not say

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,32 +25,41 @@ type ref struct {
 type branchMemory struct {
 	own, queue api.Poll[[]ref]
 	moves      map[string]move // the bot's latest, while a read may still trail them
-	refusals   doubts          // of moves, by branch
+	refusals   doubts          // of rewrites and deletions, since the last that worked
 }
 
+// move is where the bot has put a branch, and the heads that a lagging read can show.
 type move struct {
-	from, to gate.SHA
-	at       time.Time
+	from []gate.SHA
+	to   gate.SHA
+	at   time.Time
 }
 
 func (m *branchMemory) moved(branch string, from, to gate.SHA) {
-	if m.moves == nil {
-		m.moves = map[string]move{}
-	}
-	delete(m.refusals, branch)
-	m.moves[branch] = move{from, to, time.Now()}
+	maps.DeleteFunc(m.moves, func(_ string, last move) bool { return time.Since(last.at) > longLag })
+	m.moves[branch] = move{append(m.moves[branch].from, from), to, time.Now()}
 }
 
-// catchUp trusts a write's answer over a read that shows the branch as it was before.
-func (m *branchMemory) catchUp(heads map[string]gate.SHA) {
-	maps.DeleteFunc(m.moves, func(_ string, last move) bool { return time.Since(last.at) > lag })
-	for branch, last := range m.moves {
-		if heads[branch] == last.from {
+// catchUp trusts a write's answer over a read that shows the branch as it was
+// before, unless someone has force-pushed it back there.
+func (r *Repository) catchUp(ctx context.Context, heads map[string]gate.SHA) error {
+	for branch, last := range r.branches.moves {
+		age := time.Since(last.at)
+		lags := heads[branch] != last.to && slices.Contains(last.from, heads[branch]) && age < longLag
+		if lags && age > usualLag && heads[branch] != "" && last.to != "" {
+			forced, err := r.forcedOff(ctx, branch, last.to)
+			if err != nil {
+				return err
+			}
+			lags = !forced
+		}
+		if lags {
 			heads[branch] = last.to
 		} else {
-			delete(m.moves, branch)
+			delete(r.branches.moves, branch)
 		}
 	}
+	return nil
 }
 
 func (r *Repository) refURL(branch string) string {
@@ -97,6 +107,5 @@ func (r *Repository) branchHeads(ctx context.Context, watch gate.Watch) (map[str
 			}
 		}
 	}
-	r.branches.catchUp(heads)
-	return heads, nil
+	return heads, r.catchUp(ctx, heads)
 }

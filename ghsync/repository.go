@@ -3,6 +3,7 @@ package ghsync
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"sync/atomic"
 
@@ -22,24 +23,27 @@ type Repository struct {
 	style    text.Style
 	session  *api.Session
 	objects  *gitfs.Cache
-	cold     chan struct{} // the client's
-	id       atomic.Int64  // GitHub's; webhooks read it
+	log      *slog.Logger
+	client   *Client
+	id       atomic.Int64 // GitHub's; webhooks read it
 	// idle holds the commits whose other checks mean nothing to the bot; webhooks read it.
 	idle atomic.Pointer[map[gate.SHA]bool]
 
 	// The rest spares calls, and can all be read again.
-	info     repoInfo
-	infoPoll api.Poll[repoInfo]
-	basePoll api.Poll[ref]
-	base     *version // as last reported
-	branches branchMemory
-	pulls    pullMemory
-	changes  map[gate.SHA]*inspection // by a pull request's head
-	trials   map[gate.SHA]*gate.Change
-	checks   map[gate.SHA]*checks // by the head of one of the bot's pull requests
-	statuses statusMemory
-	doubts   doubts // a Read that succeeds clears them
-	sweeping bool   // a thorough Read failed part of the way, and the next carries on
+	info      repoInfo
+	infoPoll  api.Poll[repoInfo]
+	basePoll  api.Poll[ref]
+	base      *version // as last reported
+	branches  branchMemory
+	pulls     pullMemory
+	changes   map[gate.SHA]*inspection // by a pull request's head
+	trials    map[gate.SHA]*gate.Change
+	checks    map[gate.SHA]*checks // by the head of one of the bot's pull requests
+	baseRules optionalList[rule]   // read while there are checks
+	warned    map[string]bool
+	statuses  statusMemory
+	doubts    doubts // a Read that succeeds clears them
+	sweeping  bool   // a thorough Read failed part of the way, and the next carries on
 }
 
 var _ reconcile.Repository = (*Repository)(nil)
@@ -48,10 +52,19 @@ func newRepository(c *Client, settings config.Register, check string) *Repositor
 	return &Repository{
 		settings: settings, check: check,
 		style:   text.Style{Pattern: settings.PullRequests.Title, Trailers: settings.PullRequests.Trailers},
-		session: c.service.Session(settings.Repo), objects: c.objects, cold: c.cold,
+		session: c.service.Session(settings.Repo), objects: c.objects, client: c,
 		changes: map[gate.SHA]*inspection{}, checks: map[gate.SHA]*checks{}, doubts: doubts{},
-		branches: branchMemory{refusals: doubts{}},
-		pulls:    pullMemory{absent: map[gate.PullNumber]bool{}, results: map[gate.PullNumber]result{}},
+		branches: branchMemory{moves: map[string]move{}, refusals: doubts{}},
+		pulls:    pullMemory{absent: map[gate.PullNumber]bool{}, results: map[gate.PullNumber]result{}, latest: map[gate.PullNumber]sightedPull{}},
+		log:      slog.With("register", settings.Name), warned: map[string]bool{},
+	}
+}
+
+// warnOnce logs what the bot works around. The cause may be nil.
+func (r *Repository) warnOnce(warning string, cause error) {
+	if !r.warned[warning] {
+		r.warned[warning] = true
+		r.log.Warn(warning, "error", cause)
 	}
 }
 
@@ -74,9 +87,11 @@ type repoInfo struct {
 
 func (r *Repository) fetchInfo(ctx context.Context) (repoInfo, error) {
 	info, err := r.infoPoll.Get(ctx, r.session, r.session.Path(""))
+	if api.Status(err) == http.StatusNotFound && r.session.Lost() {
+		info, err = r.infoPoll.Get(ctx, r.session, r.session.Path(""))
+	}
 	switch {
 	case api.Status(err) == http.StatusNotFound:
-		r.session.Lost()
 		return info, &reconcile.Failure{
 			Cause: fmt.Sprintf("GitHub shows no repository %s to this credential.", r.session.Repo()),
 			Fix:   "Check the repository's name and github.api_url. " + r.session.Grant(api.WriteContents),

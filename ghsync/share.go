@@ -26,8 +26,8 @@ func (r *Repository) takeTurn(ctx context.Context) (leave func(), _ error) {
 		return func() {}, nil
 	}
 	select {
-	case r.cold <- struct{}{}:
-		return func() { <-r.cold }, nil
+	case r.client.cold <- struct{}{}:
+		return func() { <-r.client.cold }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

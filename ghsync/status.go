@@ -123,7 +123,7 @@ func (r *Repository) readStatuses(ctx context.Context, heads []gate.SHA) (map[ga
 			own = statuses[i].status()
 		}
 		r.statuses.update(head, func(known *knownStatus) {
-			mayLag := own != known.posted && time.Since(known.at) < lag
+			mayLag := own != known.posted && time.Since(known.at) < longLag
 			known.status, known.trusted = own, !unseen && !mayLag
 		})
 		return nil

@@ -3,13 +3,16 @@ package ghsync
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/gate"
@@ -35,12 +38,13 @@ type files = map[string]string
 
 // world is a stand-in GitHub with one repository, and a Repository that reaches it over HTTP.
 type world struct {
-	t      testing.TB
-	hub    *fakegithub.Server
-	remote *fakegithub.Repo
-	config *config.Config
-	client *Client
-	repo   *Repository
+	t       testing.TB
+	hub     *fakegithub.Server
+	remote  *fakegithub.Repo
+	config  *config.Config
+	client  *Client
+	repo    *Repository
+	elapsed atomic.Int64 // how far GitHub's clock is ahead
 }
 
 // setup is how a world differs from the usual one.
@@ -57,7 +61,11 @@ func newWorld(t testing.TB, s setup) *world {
 	if s.tls {
 		scheme, start = "https://", server.StartTLS
 	}
-	w := &world{t: t, hub: fakegithub.New(fakegithub.Options{BaseURL: scheme + server.Listener.Addr().String()})}
+	w := &world{t: t}
+	w.hub = fakegithub.New(fakegithub.Options{
+		BaseURL: scheme + server.Listener.Addr().String(),
+		Now:     func() time.Time { return time.Now().Add(time.Duration(w.elapsed.Load())) },
+	})
 	server.Config.Handler = w.hub
 	start()
 	t.Cleanup(func() { w.hub.Close(); server.Close() })
@@ -155,22 +163,6 @@ func (w *world) read(watch gate.Watch) gate.Snapshot {
 	return snapshot
 }
 
-// insist reads as a reconciler does, again and again while told to wait. The waits pass at once.
-func (w *world) insist(watch gate.Watch) gate.Snapshot {
-	w.t.Helper()
-	for range leastSightings {
-		if snapshot, err := w.repo.Read(w.t.Context(), watch); !errors.Is(err, errLagging) {
-			ok(w.t, err)
-			return snapshot
-		}
-		for answer, d := range w.repo.doubts {
-			d.since = d.since.Add(-lag)
-			w.repo.doubts[answer] = d
-		}
-	}
-	return w.read(watch)
-}
-
 func (w *world) commit(text string) gate.SHA {
 	w.t.Helper()
 	head, err := w.repo.Commit(w.t.Context(), w.edit(text), about)
@@ -221,6 +213,13 @@ func (w *world) disturb(phrase string, fault fakegithub.Fault) {
 		}
 		return fakegithub.Fault{}
 	})
+}
+
+// logged collects the warnings of the client that the world has now.
+func (w *world) logged() *strings.Builder {
+	var log strings.Builder
+	w.repo.log = slog.New(slog.NewTextHandler(&log, nil))
+	return &log
 }
 
 func (w *world) calm() { w.hub.Intercept(nil) }

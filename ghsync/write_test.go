@@ -74,6 +74,8 @@ func TestEveryWriteCanBeRepeatedAfterItsAnswerIsLost(t *testing.T) {
 			r.PullRequests.Labels, r.PullRequests.Reviewers = []string{"rfc"}, []string{"approver", "example/architects"}
 		}
 		w := newWorld(t, s)
+		w.remote.AddLabels("rfc")
+		w.hub.SetPermission("members", "read")
 		ctx, first, second := t.Context(), w.commit("first\n"), w.commit("second\n")
 		open := func() error { _, err := w.repo.OpenPull(ctx, ownBranch, about); return err }
 		for _, step := range []struct {
@@ -109,6 +111,58 @@ func TestReviewersAreAskedOnce(t *testing.T) {
 	ok(t, w.remote.Review(int(number), "approver", fakegithub.Approved))
 	ok(t, w.repo.DescribePull(t.Context(), number, gate.Description{Summary: "Another title"}))
 	equal(t, "afterwards", fmt.Sprint(w.pull(number).Title, w.pull(number).Reviewers), "Another title[]")
+}
+
+func TestARefusedLabelOrReviewerCostsNoOther(t *testing.T) {
+	w := newWorld(t, setup{app: true, register: func(r *config.Register) {
+		r.PullRequests.Labels = []string{"new", "rfc"}
+		r.PullRequests.Reviewers = []string{"example/architects", fakegithub.Stranger, "approver"}
+	}})
+	w.remote.AddLabels("rfc")
+	log := w.logged()
+	number, _ := w.propose()
+	ok(t, w.repo.DescribePull(t.Context(), number, about))
+	equal(t, "labels and reviewers", fmt.Sprint(w.pull(number).Labels, w.pull(number).Reviewers), "[rfc] [approver]")
+	for _, fix := range []string{"Create the label new", "read access to Members", "Give stranger access"} {
+		equal(t, "warnings that say "+fix, strings.Count(log.String(), fix), 1)
+	}
+}
+
+func TestAnyLastingRefusalOfARewriteLeadsToAFreshBranch(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault fakegithub.Fault
+		after time.Duration
+	}{
+		"in GraphQL":    {after: 5 * time.Second},
+		"forbidden":     {fakegithub.Fault{Status: http.StatusForbidden, Message: "Not for this token"}, 5 * time.Second},
+		"no GraphQL":    {fakegithub.Fault{Status: http.StatusNotFound}, 5 * time.Second},
+		"server errors": {fakegithub.Fault{Status: http.StatusBadGateway}, time.Hour},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, setup{app: true})
+			log := w.logged()
+			_, first := w.propose()
+			second := w.commit("second\n")
+			w.remote.Configure(fakegithub.Settings{RefusesForce: true})
+			w.disturb("/graphql", c.fault)
+			move := func() error { return w.repo.SetBranch(t.Context(), ownBranch, first, second) }
+			for range leastSightings {
+				failure(t, move(), "GitHub")
+			}
+			w.pass(c.after)
+			equal(t, "error", move(), reconcile.ErrNoForce)
+			equal(t, "the next time", move(), reconcile.ErrNoForce)
+			equal(t, "warnings", strings.Count(log.String(), "fresh pull request"), 1)
+		})
+	}
+}
+
+func TestABranchIsDeletedWhereForceIsRefused(t *testing.T) {
+	w := newWorld(t, setup{app: true})
+	w.remote.Configure(fakegithub.Settings{RefusesForce: true})
+	_, head := w.propose()
+	ok(t, w.repo.SetBranch(t.Context(), ownBranch, head, ""))
+	equal(t, "branches", fmt.Sprint(w.remote.Branches()), "[main]")
 }
 
 func TestUsersTextClosesNothing(t *testing.T) {

@@ -143,7 +143,9 @@ func (v view) carrying() string {
 var readinessWords = map[Readiness]string{
 	Conflicted:    "; it has a conflict, which the bot is fixing",
 	Behind:        "; it is behind the base, which the bot is fixing",
-	NeedsReview:   "; it waits for a review, or on another of the repository's rules",
+	NeedsReview:   "; it waits for a review, or on another of the repository's rules, such as who may push to the base",
+	MayQueue:      "; it waits for a review, or to be put in the merge queue",
+	Restricted:    "; a rule restricts updates of the base, so a person who may bypass it must merge it",
 	ChecksRunning: "; it waits for its checks",
 	ChecksFailing: "; a check on it is failing",
 	Queued:        "; it is in the merge queue",

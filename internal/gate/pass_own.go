@@ -90,7 +90,7 @@ func (p *pass) followOpen(r *Record, pull Pull) {
 	case b.Head != pull.Head:
 		b.Head, b.Readiness, b.Sent = pull.Head, pull.Readiness, time.Time{}
 	case pull.Readiness == ReadinessUnknown: // the card keeps what was last known
-	case pull.Readiness == Ready && (b.Readiness == Queued || b.Readiness == Dequeued):
+	case pull.Readiness.mayGo() && (b.Readiness == Queued || b.Readiness == Dequeued):
 		b.Readiness = Dequeued
 	default:
 		b.Readiness = pull.Readiness
@@ -196,6 +196,9 @@ func (p *pass) revoke(r *Record, pull Pull, acts ...Event) {
 func (pull Pull) whyClosed() string {
 	if pull.OtherBase != "" {
 		return "now aims at " + pull.OtherBase + ", which is not the register's base"
+	}
+	if pull.Dropped {
+		return "was merged, and then force-pushed off the base"
 	}
 	return "was closed without merging"
 }

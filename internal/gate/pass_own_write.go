@@ -98,7 +98,7 @@ func (p *pass) planBranch(r *Record, due [][]Event) {
 // would rerun CI without end. One that it did not try may be waiting its turn, or
 // conflict with those ahead, so it is sent again only once the queue is empty.
 func (p *pass) mayMerge(b Branch, pull Pull) bool {
-	return b.Readiness == Ready && !pull.Draft && (!p.Policy.Check || pull.Status.Verdict == Success) &&
+	return b.Readiness.mayGo() && !pull.Draft && (!p.Policy.Check || pull.Status.Verdict == Success) &&
 		!slices.ContainsFunc(b.current().Edits, func(edit Applied) bool { return !slices.Contains(p.Policy.AutoMerge, edit.Kind) }) &&
 		(b.Sent.IsZero() || !p.lagging(b.Sent) && len(p.Snapshot.Queue) == 0)
 }

@@ -17,9 +17,10 @@ func (n PullNumber) String() string { return "#" + strconv.Itoa(int(n)) }
 // Watch says what a snapshot must report besides the base and the open pull
 // requests into it.
 type Watch struct {
-	// Head is the base as last believed. A snapshot descends from it, unless
-	// reading again confirmed a force-push.
+	// Head is the base as last believed, in Repo. A snapshot of that same branch
+	// descends from it, unless a force-push is confirmed.
 	Head SHA
+	Repo Repo
 	// Pulls are reported in any state. A number that is no pull request is left out.
 	Pulls []PullNumber
 	// Own are the bot's open pull requests. They are reported in any state, with Readiness.
@@ -80,6 +81,8 @@ type Pull struct {
 	Fork   bool
 	// OtherBase is the branch that it aims at now, if that is not the base.
 	OtherBase string
+	// Dropped marks a closed one that was merged, and then force-pushed off the base.
+	Dropped bool
 	// Change is what an open pull request does to the register's files; nil if
 	// it touches none of them. Equal heads and merge bases give the same pointer.
 	Change *Change
@@ -115,9 +118,15 @@ const (
 	ChecksRunning    Readiness = "running"
 	ChecksFailing    Readiness = "failing"
 	Queued           Readiness = "queued"
-	// Dequeued is in no snapshot: it is Ready, after Queued.
+	Restricted       Readiness = "restricted" // only those who bypass the base's rules can merge
+	// MayQueue is blocked, perhaps by nothing but the merge queue. Only trying to join tells.
+	MayQueue Readiness = "may-queue"
+	// Dequeued is in no snapshot: it is Ready or MayQueue, after Queued.
 	Dequeued Readiness = "dequeued"
 )
+
+// mayGo reports whether to try merging, or joining the merge queue.
+func (r Readiness) mayGo() bool { return r == Ready || r == MayQueue }
 
 // QueueCommit is a commit that the merge queue tests on behalf of a pull request.
 type QueueCommit struct {

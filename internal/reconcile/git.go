@@ -111,6 +111,7 @@ func (g *gitLoop) gather(ctx context.Context) (world gate.World, watch gate.Watc
 // read returns nil while the repository cannot be read, and readFault says why.
 func (g *gitLoop) read(ctx context.Context, known gate.Repo, watch gate.Watch) (*gate.Snapshot, error) {
 	var snapshot gate.Snapshot
+	watch.Repo = known
 	done, failure, err := g.pacer.attempt("read", func() (err error) {
 		if snapshot, err = g.repo.Read(ctx, watch); err == nil && known.ID != 0 && snapshot.Repo.ID != known.ID {
 			// Rulings and pull request numbers mean nothing in another repository.

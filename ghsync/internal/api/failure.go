@@ -72,6 +72,7 @@ const (
 	WriteStatuses Need = "write access to Commit statuses"
 	ReadChecks    Need = "read access to Checks"
 	ReadMetadata  Need = "read access to Metadata"
+	ReadMembers   Need = "read access to Members, among the organisation permissions"
 )
 
 // Explain turns a call's error into a *reconcile.Failure. action completes

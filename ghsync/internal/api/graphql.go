@@ -18,15 +18,10 @@ func Mutate[Input any](ctx context.Context, s *Session, name string, input Input
 	inputType := strings.ToUpper(name[:1]) + name[1:] + "Input"
 	body.Query = fmt.Sprintf("mutation($input: %s!) { %s(input: $input) { clientMutationId } }", inputType, name)
 	body.Variables.Input = input
-	req, err := s.NewRequest(http.MethodPost, s.service.host.graphQL, body)
-	if err != nil {
-		return err
-	}
-	var answer struct {
+	answer, err := Send[struct {
 		Data   *struct{}       `json:"data"`
 		Errors []mutationError `json:"errors"`
-	}
-	_, err = s.Do(ctx, req, &answer)
+	}](ctx, s, http.MethodPost, s.service.host.graphQL, body)
 	switch {
 	case err != nil:
 		return err

@@ -25,6 +25,16 @@ func (s *Session) Get(ctx context.Context, url string, into any, options ...gith
 	return s.Do(ctx, req, into)
 }
 
+// Send makes a write, and reads its answer as Get does.
+func Send[Answer, Body any](ctx context.Context, s *Session, method, url string, body Body) (Answer, error) {
+	var answer Answer
+	req, err := s.NewRequest(method, url, body)
+	if err == nil {
+		_, err = s.Do(ctx, req, &answer)
+	}
+	return answer, err
+}
+
 // Poll reads one thing again and again. While it does not change, a read is a
 // 304, which GitHub does not count. The zero Poll is ready; it serves one reader.
 type Poll[T any] struct {

@@ -47,6 +47,9 @@ func (s *Session) Path(suffix string) string { return "repos/" + Escape(s.Repo()
 // IsApp reports whether the credential is a GitHub App's.
 func (s *Session) IsApp() bool { return s.service.app != nil }
 
+// OnServer reports whether the host is an Enterprise Server.
+func (s *Session) OnServer() bool { return strings.HasSuffix(s.service.host.rest.Path, "/api/v3/") }
+
 // AppID is zero for a token.
 func (s *Session) AppID() int64 {
 	if !s.IsApp() {
@@ -127,11 +130,13 @@ func (s *Session) credential(ctx context.Context) (*account, string, error) {
 }
 
 // Lost says that the repository could not be found. It may have moved to another
-// installation of the App, so the next call looks for that.
-func (s *Session) Lost() {
+// installation of the App, so the next call looks for that. It reports whether
+// there is such a thing to look for.
+func (s *Session) Lost() bool {
 	if s.service.app != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.account = nil
 	}
+	return s.IsApp()
 }

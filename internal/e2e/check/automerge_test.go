@@ -183,3 +183,33 @@ func TestARefusedMergeIsToldAndHoldsUpNoOther(t *testing.T) {
 	s.Act(rig.Approver, "RFC-0004", "approve", nil)
 	s.Card("RFC-0004", "promoted")
 }
+
+func TestAMergeQueueIsJoinedThoughGitHubCallsThePullRequestBlocked(t *testing.T) {
+	t.Parallel()
+	s := start(t, rig.Options{Register: "auto_merge: [approve]"})
+	s.Repo.Configure(fakegithub.Settings{QueueReadsBlocked: true})
+	s.Repo.SetRules(fakegithub.Rules{RequiredChecks: required, MergeQueue: true})
+	s.Act(rig.Approver, "RFC-0003", "approve", nil)
+	s.Card("RFC-0003", "promoted", "approver approved")
+}
+
+func TestABlockedMergeIsExplainedAndNeverBypassed(t *testing.T) {
+	t.Parallel()
+	for words, rules := range map[string]fakegithub.Rules{
+		"restricts updates of the base": {NoUpdate: true, Bypass: true},
+		"waits for a review":            {Reviews: 1, Bypass: true},
+		"who may push":                  {NoUpdate: true, Classic: true},
+	} {
+		t.Run(words, func(t *testing.T) {
+			t.Parallel()
+			s := start(t, rig.Options{Register: "auto_merge: [approve]"})
+			s.Repo.SetRules(rules)
+			pull := s.approve("RFC-0003")
+			s.Card("RFC-0003", "waiting", words)
+			s.Settle()
+			if state := s.pull(pull.Number).State; state != "open" {
+				t.Errorf("the pull request is %s", state)
+			}
+		})
+	}
+}

@@ -280,6 +280,8 @@ func TestSettingsMeetARepositorysOwnRules(t *testing.T) {
   branch_prefix: docs/gate-
   title: "docs({act}): {id} {title}"
   trailers: ["Signed-off-by: Bot <bot@example.com>"]`})
+	s.Repo.AddLabels("design")
+	s.GitHub.SetPermission("members", "read")
 	s.Repo.SetRules(fakegithub.Rules{Branches: fakegithub.AllBranches, MessagePattern: regexp.MustCompile(`(?s)^docs\(\w+\): .*\nSigned-off-by: `)})
 	s.Act(rig.Approver, "RFC-0003", "approve", nil)
 	pull := s.green("docs(approve): RFC-0003 Proposal 3")

@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,7 +83,13 @@ func withToken(t *testing.T, w *conform.Witness) {
 		Files:    rig.OpenRFCs(2),
 		Register: "auto_merge: [raise, approve]\npull_requests: {labels: [design], reviewers: [member, example/leads]}",
 	}, func(r *rig.Rig) {
-		r.Repo.SetRules(fakegithub.Rules{Reviews: 1, RequiredChecks: []string{rig.Check, "build"}})
+		anything := regexp.MustCompile(".")
+		r.Repo.SetRules(
+			fakegithub.Rules{Reviews: 1, RequiredChecks: []string{rig.Check, "build"}},
+			fakegithub.Rules{Branches: "rfcgate/*", NoUpdate: true, Bypass: true, NamePattern: anything, MessagePattern: anything, EmailPattern: anything},
+		)
+		r.Repo.AddLabels("design")
+		r.GitHub.SetPermission("members", "read")
 	})
 	doctor(t, r)
 	card := r.Raise(rig.Author, "Keep carts in Redis", "A deploy empties them.", "")
@@ -150,7 +157,7 @@ func byHand(t *testing.T, w *conform.Witness, box sandbox.Options) {
 	r.Settle()
 }
 
-// inTrouble has the bot lose an answer and its token, and its repository's name.
+// inTrouble has the bot lose an answer and its token, its repository's name, and a merge.
 func inTrouble(t *testing.T, w *conform.Witness) {
 	r := watched(t, w, rig.Options{Files: rig.OpenRFCs(1), Sandbox: sandbox.Options{App: true}}, nil)
 	r.Card("RFC-0001", "open")
@@ -164,6 +171,9 @@ func inTrouble(t *testing.T, w *conform.Witness) {
 	r.GitHub.ExpireTokens()
 	r.Repo.Rename("example/store")
 	r.Act(rig.Approver, "RFC-0001", "approve", nil)
+	before := r.Repo.Head("")
 	r.Land("RFC-0001")
 	r.Card("RFC-0001", "promoted")
+	r.Must(r.Repo.SetBranch("main", before))
+	r.Card("RFC-0001", "open")
 }

@@ -138,7 +138,7 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 		"anyone's check":     {app: true, harm: rules(gated), want: "warn GitHub required check…any source…Make the App"},
 		"check off":          {settings: "check: false", want: "fail GitHub required check…Set check to true"},
 		"no new branches":    {harm: rules(gated, fakegithub.Rules{Branches: fakegithub.AllBranches, NoCreation: true}), want: "warn GitHub branch rules…Exempt rfcgate/*"},
-		"reviewer":           {settings: "pull_requests: {reviewers: " + fakegithub.Stranger + "}", want: "warn GitHub reviewers…stranger…Give them access"},
+		"reviewer":           {settings: "pull_requests: {reviewers: " + fakegithub.Stranger + "}", want: "warn GitHub reviewers…stranger…Give stranger access"},
 
 		"not a database": {
 			harm: func(t *testing.T, r *rig.Rig) {

@@ -128,6 +128,7 @@ func TestTheManifestsAskForWhatTheBotUsesAndNoMore(t *testing.T) {
 		Commands: local(a.Features.Commands[0].URL), Interactions: local(a.Settings.Interactivity.URL), Events: local(a.Settings.Events.URL),
 	})
 	r.GitHub.SetPermissions(a.permissions())
+	r.Repo.AddLabels("rfc")
 	r.GitHub.SetWebhook(fakegithub.Webhook{
 		URL: local(a.github.Query().Get("webhook_url")), Events: a.github.Query()["events[]"], Secret: r.Env["GITHUB_WEBHOOK_SECRET"],
 	})
