@@ -78,7 +78,7 @@ func Of(kind Kind, runs ...Run) Doc { return Doc{{Kind: kind, Runs: runs}} }
 func (d Doc) Quoted() Doc {
 	quoted := make(Doc, len(d))
 	for i, p := range d {
-		if p.Kind == Prose {
+		if p.Kind == Prose || p.Kind == Line {
 			p.Kind = Quote
 		}
 		quoted[i] = p

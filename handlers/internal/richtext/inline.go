@@ -3,6 +3,7 @@ package richtext
 import (
 	"bufio"
 	"html"
+	"net/url"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -50,9 +51,11 @@ func (r *reader) inline(node ast.Node, style Style) []Run {
 		run.Style = style
 		return []Run{run}
 	case *ast.Link:
-		return link(r.inlines(node, style), unescape(node.Destination))
+		return r.link(r.inlines(node, style), unescape(node.Destination), unescape(node.Title))
+	case *slackLink:
+		return r.link([]Run{{Text: node.label, Style: style}}, node.address, "")
 	case *ast.Image:
-		return link(append([]Run{Text("Image: ")}, r.inlines(node, style)...), unescape(node.Destination))
+		return r.link(append([]Run{Text("Image: ")}, r.inlines(node, style)...), unescape(node.Destination), unescape(node.Title))
 	case *ast.CodeSpan:
 		style.Code = true
 	case *extast.Strikethrough:
@@ -73,7 +76,7 @@ func (r *reader) text(node *ast.Text, style Style) string {
 	switch {
 	case style.Code:
 		return strings.ReplaceAll(string(raw), "\n", " ")
-	case node.HardLineBreak():
+	case node.HardLineBreak(), node.SoftLineBreak() && !r.wrapped:
 		return unescape(raw) + "\n"
 	case node.SoftLineBreak():
 		return unescape(raw) + " "
@@ -94,15 +97,45 @@ func unescape(raw []byte) string {
 	return html.UnescapeString(out.String())
 }
 
-// link names the host after the label, so that no label can disguise its target.
-func link(label []Run, target string) []Run {
-	host := Host(target)
-	if host == "" {
-		return label
-	}
+// link says after the label where it leads, so that no label can disguise its
+// target: the host, or the whole target if Slack cannot link to it. A link within
+// the repository needs neither.
+func (r *reader) link(label []Run, target, title string) []Run {
 	text := Of(Prose, label...).String()
-	if text == "" || text == target {
-		return []Run{Link(target, target)}
+	address, within := r.place.resolve(target)
+	var runs []Run
+	switch host := Host(address); {
+	case text == "" || text == target:
+		runs = []Run{Link(target, address)}
+	case target == "":
+		runs = label
+	case host == "":
+		runs = append(label, Text(" ("+target+")"))
+	case within:
+		runs = []Run{{Text: text, Style: label[0].Style, URL: address}}
+	default:
+		runs = []Run{{Text: text, Style: label[0].Style, URL: address}, Text(" (" + host + ")")}
 	}
-	return []Run{{Text: text, Style: label[0].Style, URL: target}, Text(" (" + host + ")")}
+	if title != "" {
+		runs = append(runs, Text(" “"+title+"”"))
+	}
+	return runs
+}
+
+// resolve reads a target as GitHub does, where a leading slash is the repository's root.
+func (p Place) resolve(target string) (address string, within bool) {
+	from, relative := p.File, target
+	if strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "//") {
+		from, relative = p.Root, "."+target
+	}
+	base, err := url.Parse(from)
+	if err != nil || from == "" {
+		return target, false
+	}
+	ref, err := url.Parse(relative)
+	if err != nil || ref.IsAbs() {
+		return target, false
+	}
+	address = base.ResolveReference(ref).String()
+	return address, strings.HasPrefix(address, p.Root)
 }

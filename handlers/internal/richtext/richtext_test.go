@@ -29,23 +29,90 @@ func sketch(d Doc) string {
 }
 
 func TestMarkdown(t *testing.T) {
+	const long = "A line that is long enough for an editor to have cut and"
 	for source, want := range map[string]string{
-		"a *b* **c** ~~d~~ `e*`":                      "a i{b} b{c} s{d} c{e*}",
-		"wrapped\r\nline":                             "wrapped line",
-		"### Head":                                    "b{Head}",
-		`\## R&amp;D \<!-- $HOME \1`:                  `## R&D <!-- $HOME \1`,
-		"- a\n  - b\n- [x] c":                         "• a\n  • b\n• ☑ c",
-		"1. a\n2. b":                                  "1# a\n2# b",
-		"> q":                                         "> q",
-		"```\n*x*\n\ny\n":                             "code: *x*\n\ny",
-		"[bank.example](https://evil.example/x)":      "https://evil.example/x{bank.example} (evil.example)",
-		"[a](javascript:alert(1)) [b](../ADR.md)":     "a b",
-		"see https://example.com/a":                   "see https://example.com/a{https://example.com/a}",
-		"<!-- id: rfc-1 -->\n\n<!-- hidden words -->": "<!-- hidden words -->",
-		"| Way | Cost |\n|-|-|\n| Redis | low |":      "i{Way}\n• b{Redis}\ni{Cost: }low",
+		"a *b* **c** ~~d~~ `e*`":                  "a i{b} b{c} s{d} c{e*}",
+		"typed\r\nline":                           "typed\nline",
+		long + "\nwrapped.\nMore.":                long + " wrapped. More.",
+		long + ".\nTyped.":                        long + ".\nTyped.",
+		"### Head":                                "b{Head}",
+		`\## R&amp;D \<!-- $HOME \1`:              `## R&D <!-- $HOME \1`,
+		"- a\n  - b\n- [x] c":                     "• a\n  • b\n• ☑ c",
+		"1. a\n2. b":                              "1# a\n2# b",
+		"> q":                                     "> q",
+		"```\n*x*\n\ny\n":                         "code: *x*\n\ny",
+		"[bank.example](https://evil.example/x)":  "https://evil.example/x{bank.example} (evil.example)",
+		"[a](javascript:alert(1)) [b](../ADR.md)": "a (javascript:alert(1)) b (../ADR.md)",
+		"see https://example.com/a":               "see https://example.com/a{https://example.com/a}",
+		"## T\nOpen\n<!-- id: rfc-1 -->\n\n<!-- id: words -->": "b{T}\nOpen\n<!-- id: words -->",
+		"[1]: never 'log it'":             "[1]: never 'log it'",
+		"[a](https://x.example 'only b')": "https://x.example{a} (x.example) “only b”",
+		"| a |\n|-|\n| b | c |":           "i{a}\n• b{b}\nc",
+		"- ```\n  a\n  ```\n\n  b":        "code: a\nb",
+		strings.Repeat(`L\<S> `, 500):     strings.TrimSpace(strings.Repeat("L<S> ", 500)),
+
+		// As in Slack.
+		`<https://x.example/p|the plan>, \<https://x.example|this>`: "https://x.example/p{the plan} (x.example), https://x.example{this} (x.example)",
+		"`<https://x.example|a>`":                                   "c{<https://x.example|a>}",
+		"```x := 1```":                                              "code: x := 1",
+		"a ```b``` c":                                               "a c{b} c",
+		"```x := 1\n  y := 2```\nafter":                             "code: x := 1\n  y := 2\nafter",
+		"```make\ntest\n```":                                        "code: make\ntest",
+		"```\na\nb``` after":                                        "code: a\nb\nafter",
+		"Run: ```a\nb``` or ```e\nd```":                             "Run:\ncode: a\nb\nor\ncode: e\nd",
+		"```a\nb```\n\nafter\n```\n\n**Options.**":                  "code: a\nb\nafter\nb{Options.}",
+		"```md\nend with ```\n```":                                  "code: end with ```",
+		"````\n```a\nb```\n````":                                    "code: ```a\nb```",
+		"```go\na\n```\n\n```\nb\n```":                              "code: a\ncode: b",
+		"| Way | Cost |\n|-|-|\n| Redis | low |":                    "i{Way · Cost}\n• b{Redis}\ni{Cost: }low",
 	} {
 		if got := sketch(Markdown(source)); got != want {
 			t.Errorf("%q:\n got %q\nwant %q", source, got, want)
+		}
+	}
+}
+
+func TestRelativeLinksLeadWhereTheyDoOnGitHub(t *testing.T) {
+	const root = "https://git.example/o/r/blob/main/"
+	for target, want := range map[string]string{
+		"docs/design.md":   root + "rfc/docs/design.md{a}",
+		"../design.md#why": root + "design.md#why{a}",
+		"/design.md":       root + "design.md{a}",
+		"#rfc-0002":        root + "rfc/RFC.md#rfc-0002{a}",
+		"//evil.example/x": "https://evil.example/x{a} (evil.example)",
+		"mailto:a@b.c":     "a (mailto:a@b.c)",
+	} {
+		if got := sketch(Place{root, root + "rfc/RFC.md"}.Markdown("[a](" + target + ")")); got != want {
+			t.Errorf("%s: %s", target, got)
+		}
+	}
+}
+
+func TestSlacksLinksAreRespelledOutsideCode(t *testing.T) {
+	const code = " `<https://x.example|a>`\n\n```\n<https://x.example|b>\n```"
+	if got := WithMarkdownLinks("See <https://x.example/a_(b)|the [plan]>" + code); got != `See [the \[plan\]](https://x.example/a_%28b%29)`+code {
+		t.Error(got)
+	}
+}
+
+func TestEveryWordIsShown(t *testing.T) {
+	pieces := []string{" ", "\n", "\n\n", "\n- ", "\n  - ", "\n1. ", "\n> ", "\n    ", "```", "\n```", "```\n", "\n~~~", "`", "**", "~~", "\n### ",
+		"\n\n| a |\n|-|\n| ", " | ", "[", "](", ")", ` "`, "\n\n[x]: ", "<!-- ", " -->", "<b ", ">", "<https://x.example|", "![", "\n---\n"}
+	for seed := range uint64(3000) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var source string
+		var words []string
+		for i := range random.IntN(25) {
+			if source += pieces[random.IntN(len(pieces))]; random.IntN(3) > 0 {
+				words = append(words, fmt.Sprintf("w%dw", i))
+				source += words[len(words)-1]
+			}
+		}
+		shown := sketch(Markdown(source))
+		for _, word := range words {
+			if !strings.Contains(shown, word) {
+				t.Fatalf("seed %d: %s of %q is not in %q", seed, word, source, shown)
+			}
 		}
 	}
 }

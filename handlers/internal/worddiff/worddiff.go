@@ -1,11 +1,12 @@
-// Package worddiff shows how one Markdown text became another, word by word.
-// Wrapping does not count, and long unchanged stretches are left out.
+// Package worddiff shows how one Markdown text became another, word by word. It
+// compares the source, so markup, link targets and whitespace in code are changes.
+// Wrapping is none, and long unchanged stretches are left out.
 package worddiff
 
 import (
+	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -18,16 +19,17 @@ const (
 )
 
 // Show returns one quotation for each changed place, with removed words struck
-// out and new ones in bold. It is empty when only spacing differs.
+// out and new ones in bold. If the texts differ at all, something is marked: where
+// no word changed, the lines that did.
 func Show(before, after string) richtext.Doc {
-	a, b := readable(before), readable(after)
+	var doc richtext.Doc
+	a, b := words(before), words(after)
 	changes := compare(a, b)
-	if len(changes) == 0 {
-		// Only the markup can differ, so the markup is what to show.
-		a, b = words(before), words(after)
+	if len(changes) == 0 && before != after {
+		doc = richtext.Of(richtext.Prose, richtext.Italic("The words are the same, but the lines or their spacing changed."))
+		a, b = lines(before), lines(after)
 		changes = compare(a, b)
 	}
-	var doc richtext.Doc
 	for len(changes) > 0 {
 		n := 1
 		for n < len(changes) && changes[n].Start-changes[n-1].End <= 2*around {
@@ -39,57 +41,18 @@ func Show(before, after string) richtext.Doc {
 	return doc
 }
 
-// readable drops the markup, but keeps where links lead.
-func readable(markdown string) []word {
-	var all []word
-	for _, paragraph := range richtext.Markdown(markdown) {
-		var b strings.Builder
-		for _, run := range paragraph.Runs {
-			b.WriteString(run.Text)
-			if run.URL != "" && run.URL != run.Text {
-				b.WriteString(" " + run.URL)
-			}
-		}
-		if all = append(all, words(b.String())...); len(all) > 0 {
-			all[len(all)-1].ends = true
-		}
-	}
-	return all
-}
-
-// word is a unit of comparison. Scripts that use no spaces have one to a letter.
-type word struct {
-	text   string
-	spaced bool // a space follows
-	ends   bool // it is the last of a paragraph
-}
-
-func words(text string) []word {
-	var all []word
-	for field := range strings.FieldsSeq(text) {
-		start := 0
-		for i, r := range field {
-			if i > start && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-				all = append(all, word{text: field[start:i]})
-				start = i
-			}
-		}
-		all = append(all, word{text: field[start:], spaced: true})
-	}
-	return all
-}
-
 // compare finds the changes, and joins those that only one word keeps apart: a
 // rewritten phrase reads better whole.
 func compare(a, b []word) []lcs.Diff {
-	ids := map[string]rune{}
+	ids := map[word]rune{}
 	number := func(words []word) []rune {
 		numbers := make([]rune, len(words))
 		for i, w := range words {
-			if ids[w.text] == 0 {
-				ids[w.text] = rune(len(ids) + 1)
+			key := word{text: w.text, code: w.code}
+			if ids[key] == 0 {
+				ids[key] = rune(len(ids) + 1)
 			}
-			numbers[i] = ids[w.text]
+			numbers[i] = ids[key]
 		}
 		return numbers
 	}
@@ -125,13 +88,19 @@ func search(a, b []rune, depth int) []lcs.Diff {
 
 func passage(a, b []word, changes []lcs.Diff) []richtext.Run {
 	var runs []richtext.Run
+	exact := false
 	add := func(words []word, style richtext.Style) {
-		if len(words) == 0 {
-			return
-		}
-		runs = append(runs, richtext.Run{Text: join(words), Style: style})
-		if last := words[len(words)-1]; last.spaced {
-			runs = append(runs, richtext.Text(last.gap()))
+		for len(words) > 0 {
+			n := 1
+			for n < len(words) && !words[0].code && !words[n].code {
+				n++
+			}
+			style.Code = words[0].code
+			runs = append(runs, richtext.Run{Text: join(words[:n], exact), Style: style})
+			if last := words[n-1]; last.spaced {
+				runs = append(runs, richtext.Text(last.gap()))
+			}
+			words = words[n:]
 		}
 	}
 	gap := []word{{text: "…", spaced: true}}
@@ -150,17 +119,19 @@ func passage(a, b []word, changes []lcs.Diff) []richtext.Run {
 		add(gap, richtext.Style{})
 	}
 	for _, c := range changes {
-		removed := a[c.Start:c.End]
+		removed, added := a[c.Start:c.End], b[c.ReplStart:c.ReplEnd]
 		if len(removed) > maxRemoved {
-			removed = slices.Concat(removed[:maxRemoved/2], gap, removed[len(removed)-maxRemoved/2:])
+			count := []word{{text: fmt.Sprintf("[… and %d more removed …]", len(removed)-maxRemoved), spaced: true}}
+			removed = slices.Concat(removed[:maxRemoved/2], count, removed[len(removed)-maxRemoved/2:])
 		}
 		add(a[at:c.Start], richtext.Style{})
 		if len(removed) > 0 && c.ReplEnd > c.ReplStart {
 			removed[len(removed)-1].ends = false // what replaces it stays on its line
 		}
+		exact = slices.Equal(strings.Fields(join(removed, false)), strings.Fields(join(added, false)))
 		add(removed, richtext.Style{Strike: true})
-		add(b[c.ReplStart:c.ReplEnd], richtext.Style{Bold: true})
-		at = c.End
+		add(added, richtext.Style{Bold: true})
+		at, exact = c.End, false
 	}
 	rest, n := b[last.ReplEnd:], 0
 	ended := last.ReplEnd > 0 && b[last.ReplEnd-1].ends && (last.ReplEnd > last.ReplStart || a[last.End-1].ends)
@@ -175,16 +146,16 @@ func passage(a, b []word, changes []lcs.Diff) []richtext.Run {
 }
 
 func (w word) gap() string {
-	if w.ends {
+	if w.ends || w.code {
 		return "\n"
 	}
 	return " "
 }
 
-func join(words []word) string {
+func join(words []word, exact bool) string {
 	var b strings.Builder
 	for i, w := range words {
-		b.WriteString(w.text)
+		b.WriteString(w.shown(exact))
 		if w.spaced && i < len(words)-1 {
 			b.WriteString(w.gap())
 		}
