@@ -22,9 +22,9 @@ func TestRaise(t *testing.T) {
 			w.Fatalf("errors: %v", errs)
 		}
 		w.tookNothing()
-		w.complete("author", values{"proposal": "Do *this* & <!channel>", "options": "(a) x"})
+		w.complete("author", values{"proposal": "Do *this* & <!channel>", "options": "(a) <https://example.com|x>"})
 		got := w.only()
-		want := register.Wording{Title: "R&D <plan> for @member", Proposal: "Do *this* & <!channel>", Options: "(a) x"}
+		want := register.Wording{Title: "R&D <plan> for @member", Proposal: "Do *this* & <!channel>", Options: "(a) [x](https://example.com)"}
 		if got.Kind != gate.Raise || got.Args.Wording != want || got.By != (gate.Person{ID: fakeslack.AuthorID, Name: "author"}) {
 			w.Errorf("got %+v", got)
 		}

@@ -24,7 +24,7 @@ func (a Address) String() string {
 }
 
 // blockID keeps apart the blocks of one message that share an address.
-func (a Address) blockID(slot int) string { return a.String() + "." + strconv.Itoa(slot) }
+func (a Address) blockID(slot string) string { return a.String() + "." + slot }
 
 // ParseAddress reads an address, or a block id that starts with one.
 func ParseAddress(text string) (Address, bool) {

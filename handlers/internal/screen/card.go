@@ -67,14 +67,14 @@ func Card(s Subject) Message {
 	}
 	all = append(all, blocks(s.status().Start(1200), s.grounds(rfc), s.summary(rfc), lines(s.Related).Start(600))...)
 	all = append(all, s.byline(rfc)...)
-	all = append(all, blocks(s.objections(maxObjections, 220), s.sinceHold().Start(1000))...)
-	all = append(all, s.controls(rfc)...)
+	all = slices.Concat(all, s.objections(maxObjections, 220).Blocks(), s.resolveMenus(), s.sinceHold().Start(1000).Blocks())
+	all = append(all, s.controls(rfc, control{action: ActionRead, label: "Read in full"})...)
 	for i, ask := range s.Confirms[:min(len(s.Confirms), maxAsks)] {
 		all = append(all, slack.NewDividerBlock())
 		all = append(all, asked(ask).Start(2100/min(len(s.Confirms), maxAsks)).Blocks()...)
 		confirm := button(string(gate.Confirm), "", "Confirm").WithStyle(slack.StylePrimary).
 			WithConfirm(confirmation("Confirm this change?", ask.Line.String(), "Confirm"))
-		all = append(all, slack.NewActionBlock(Address{s.Register, ask.Ref}.blockID(i+1), confirm))
+		all = append(all, slack.NewActionBlock(Address{s.Register, ask.Ref}.blockID(fmt.Sprint("confirm", i)), confirm))
 	}
 	if more := len(s.Confirms) - maxAsks; more > 0 {
 		all = append(all, aside(richtext.Text(fmt.Sprintf("%d more will show here once these are dealt with.", more))))

@@ -24,66 +24,93 @@ const (
 // control is a button or an item of the menu.
 type control struct{ action, value, label string }
 
-// offers lists the acts in the order of the menu.
+// offers lists the acts in the order in which they are shown.
 var offers = []struct {
 	kind   gate.Kind
 	label  string
-	button bool // it takes one of the two buttons, if one is free
+	button bool // or else it is in the menu
 }{
 	{gate.Approve, "Approve", true},
 	{gate.Reactivate, "Reactivate", true},
-	{gate.Withdraw, "Withdraw", true},
 	{gate.Undo, "Undo", true},
+	{gate.Withdraw, "Withdraw", true},
+	{gate.Revise, "Revise", true},
+	{gate.Object, "Object", true},
 	{gate.Settle, "Settle questions", false},
 	{gate.Hold, "Approve and hold", false},
-	{gate.Revise, "Revise", false},
-	{gate.Object, "Object", false},
 	{gate.Park, "Park", false},
 	{gate.Amend, "Amend", false},
 }
 
-// controls are at most two buttons, and one menu with the rest of what fits.
-// While a ruling waits, Undo has Withdraw's button.
-func (s Subject) controls(rfc register.RFC) []slack.Block {
+// controls are buttons for the common acts, and a menu of the rest, which starts with more.
+func (s Subject) controls(rfc register.RFC, more ...control) []slack.Block {
 	var elements []slack.BlockElement
-	menu := []control{{action: ActionRead, label: "Read in full"}}
 	if slices.Contains(s.Acts, gate.Approve) {
-		menu = append(menu, control{action: ActionNotes, label: "Approve with notes"})
+		more = append(more, control{action: ActionNotes, label: "Approve with notes"})
 	}
 	for _, offer := range offers {
 		switch {
 		case !slices.Contains(s.Acts, offer.kind):
 		case offer.kind == gate.Approve:
 			elements = append(elements, s.approveButton(rfc))
-		case offer.kind == gate.Undo && len(elements) < 2:
+		case offer.kind == gate.Undo:
 			// It appears where the last click was, so it must not work by a slip of the finger.
 			what := "This takes back your latest unmerged ruling on it or, if you have none, the latest that another approver made."
 			elements = append(elements, button(string(gate.Undo), "", offer.label).WithConfirm(confirmation("Undo: "+s.ID()+"?", what, offer.label)))
-		case offer.button && len(elements) < 2 && (offer.kind != gate.Withdraw || s.State != gate.CardWaiting):
+		case offer.button:
 			elements = append(elements, button(string(offer.kind), "", offer.label))
 		default:
-			menu = append(menu, control{action: string(offer.kind), label: offer.label})
+			more = append(more, control{action: string(offer.kind), label: offer.label})
 		}
 	}
-	for _, o := range s.Objections[:min(len(s.Objections), 50)] {
-		label := "Resolve " + richtext.Clip(o.By.Name, 25) + ": " + markdown(o.Args.Text, 200).String()
-		menu = append(menu, control{string(gate.Resolve), strconv.FormatInt(o.Seq, 10), strings.Join(strings.Fields(label), " ")})
+	// What one menu cannot hold is a button, and so is what is too little for a menu.
+	inMenu := min(len(more), maxMenu)
+	if inMenu <= 2 {
+		inMenu = 0
 	}
-	if len(elements)+len(menu) > 2 {
-		elements, menu = append(elements, selectMenu(menu)), nil
-	}
-	for _, c := range menu {
+	for _, c := range more[inMenu:] {
 		elements = append(elements, button(c.action, c.value, c.label))
 	}
-	return []slack.Block{slack.NewActionBlock(s.address().blockID(0), elements...)}
+	if inMenu > 0 {
+		elements = append(elements, menu(more[:inMenu]))
+	}
+	if len(elements) == 0 {
+		return nil
+	}
+	return []slack.Block{slack.NewActionBlock(s.address().blockID("acts"), elements...)}
 }
 
-func selectMenu(menu []control) slack.BlockElement {
-	items := make([]*slack.OptionBlockObject, len(menu))
-	for i, c := range menu {
+// resolveMenus offer to resolve each of the first fifty objections.
+func (s Subject) resolveMenus() []slack.Block {
+	var all []slack.Block
+	for some := range slices.Chunk(s.Objections[:min(len(s.Objections), 50)], maxMenu) {
+		var items []control
+		for _, o := range some {
+			label := "Resolve " + richtext.Clip(o.By.Name, 25) + ": " + richtext.Markdown(o.Args.Text).String()
+			items = append(items, control{string(gate.Resolve), strconv.FormatInt(o.Seq, 10), strings.Join(strings.Fields(label), " ")})
+		}
+		words := "Once an objection is answered, resolve it from this menu."
+		if len(all) > 0 {
+			words = "Later objections are in this one."
+		}
+		all = append(all, beside(words, menu(items), s.address().blockID("resolve"+strconv.Itoa(len(all)))))
+	}
+	return all
+}
+
+// menu is an overflow menu. A select would hold more, but it keeps its pick, and
+// Slack may then not report the same pick again.
+func menu(controls []control) slack.BlockElement {
+	items := make([]*slack.OptionBlockObject, len(controls))
+	for i, c := range controls {
 		items[i] = option(strings.TrimSuffix(c.action+":"+c.value, ":"), c.label)
 	}
-	return slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain("More…", maxLabel), ActionMenu, items...)
+	return slack.NewOverflowBlockElement(ActionMenu, items...)
+}
+
+// beside sets a control beside a few words.
+func beside(words string, element slack.BlockElement, id string) slack.Block {
+	return slack.NewSectionBlock(plain(words, 300), nil, slack.NewAccessory(element), slack.SectionBlockOptionBlockID(id))
 }
 
 // OneClickValue is the value of an Approve button whose confirmation names what

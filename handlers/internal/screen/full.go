@@ -29,7 +29,7 @@ func Full(s Subject, page int) slack.ModalViewRequest {
 	all := append(s.byline(rfc), pages[page].Blocks()...)
 	turn := func(to int, label string) slack.Block {
 		label = fmt.Sprintf("%s (%d of %d)", label, to+1, len(pages))
-		return slack.NewActionBlock(s.address().blockID(to), button(ActionRead, strconv.Itoa(to), label))
+		return slack.NewActionBlock(s.address().blockID(strconv.Itoa(to)), button(ActionRead, strconv.Itoa(to), label))
 	}
 	if page > 0 {
 		all = append([]slack.Block{turn(page-1, "Previous page")}, all...)

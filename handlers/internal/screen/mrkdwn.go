@@ -3,15 +3,26 @@ package screen
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 )
 
 var (
 	bracketed = regexp.MustCompile(`<([^<>|]+)(?:\|([^<>]*))?>`)
 	mentioned = regexp.MustCompile(`<@\w+>`)
 	entities  = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
-	starred   = regexp.MustCompile(`(^|\s)\*([^*\s](?:[^*\n]*[^*\s])?)\*\B`)
-	bulleted  = regexp.MustCompile(`(?m)^(\s*)[•◦▪] `)
+	fenced    = regexp.MustCompile("(?s)```(.+?)```")
+	// asTyped is what holds no styles: a span of code, or a link.
+	asTyped = regexp.MustCompile("`[^`]+`|<[^<>]+>")
+	starred = regexp.MustCompile(`(^|[\s(_~])\*([^*\s](?:[^*]*[^*\s])?)\*\B`)
+	struck  = regexp.MustCompile(`(^|[\s(_*])~([^~\s](?:[^~]*[^~\s])?)~\B`)
+	// plainInSlack is what Markdown alone would take for markup within a line, and
+	// opensBlock at its start.
+	plainInSlack = regexp.MustCompile(`\\[[:punct:]]|\b[*~]\b`)
+	opensBlock   = regexp.MustCompile(`^(?:#{1,6}(?: |$)|[-=_* ]+$|~~~|\[[^\]]+\]:|\+ )`)
+	listed       = regexp.MustCompile(`^(\s*)(?:[•◦▪*-]\x{FE0E}?|(\d+[.)])) `)
 )
 
 // Typed returns a command's text as the person typed it.
@@ -19,29 +30,85 @@ func Typed(text string) string {
 	return decode(text, func(target, label string) string { return cmp.Or(label, target) })
 }
 
-// Markdown returns a Slack message as Markdown. A message mentions people by id
-// alone, which would mean nothing in git; name returns "" where it has no better.
+// Markdown returns a Slack message as Markdown that reads as the message did. A
+// message mentions people by id alone, which would mean nothing in git; name
+// returns "" where it has no better.
 func Markdown(text string, name func(id string) string) string {
 	text = mentioned.ReplaceAllStringFunc(text, func(whole string) string {
 		id := whole[len("<@") : len(whole)-len(">")]
 		return "@" + cmp.Or(name(id), id)
 	})
-	text = decode(text, func(target, label string) string {
-		if label == "" {
-			return target
+	var parts []string
+	done := 0
+	for _, at := range fenced.FindAllStringSubmatchIndex(text, -1) {
+		parts = append(parts, markdownLines(text[done:at[0]]), "```\n"+strings.Trim(Typed(text[at[2]:at[3]]), "\n")+"\n```")
+		done = at[1]
+	}
+	parts = append(parts, markdownLines(text[done:]))
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+}
+
+// markdownLines keeps each line a line. In Slack a quotation or a list ends with
+// its line; in Markdown it takes a blank one.
+func markdownLines(text string) string {
+	type kind struct{ blank, quoted, item bool }
+	var b strings.Builder
+	last, quoteAll := kind{blank: true}, false
+	for line := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
+		var now kind
+		if rest, found := strings.CutPrefix(line, "&gt;&gt;&gt;"); found {
+			line, quoteAll = rest, true
 		}
-		return "[" + label + "](" + target + ")"
+		line, now.quoted = strings.CutPrefix(line, "&gt;")
+		var opening string
+		if now.quoted = now.quoted || quoteAll; now.quoted {
+			opening, line = "> ", strings.TrimPrefix(line, " ")
+		}
+		if item := listed.FindStringSubmatch(line); item != nil {
+			now.item, line = true, line[len(item[0]):]
+			if last.item {
+				opening += item[1]
+			}
+			opening += cmp.Or(item[2], "-") + " "
+		}
+		if line = markdownStyles(strings.TrimSpace(line)); opensBlock.MatchString(line) {
+			line = `\` + line
+		}
+		switch now.blank = line == ""; {
+		case b.Len() == 0:
+		case now.blank || last.blank || now == last && now.item:
+			b.WriteString("\n")
+		case now == last:
+			b.WriteString("  \n") // Markdown's line break
+		default:
+			b.WriteString("\n\n")
+		}
+		b.WriteString(strings.TrimRight(opening+line, " "))
+		last = now
+	}
+	return b.String()
+}
+
+// markdownStyles respells the styles and links of one line.
+func markdownStyles(line string) string {
+	// Code and links are set aside, so that a style may span them.
+	const aside = "\x00"
+	line = strings.ReplaceAll(line, aside, "")
+	kept := asTyped.FindAllString(line, -1)
+	line = plainInSlack.ReplaceAllStringFunc(asTyped.ReplaceAllString(line, aside), func(marks string) string {
+		return strings.NewReplacer(`\`, `\\`, "*", `\*`, "~", `\~`).Replace(marks)
 	})
-	pieces := strings.Split(text, "`")
-	for i := 0; i < len(pieces); i += 2 { // the others are code
-		pieces[i] = bulleted.ReplaceAllString(starred.ReplaceAllString(pieces[i], "$1**$2**"), "$1- ")
+	line = struck.ReplaceAllString(starred.ReplaceAllString(line, "$1**$2**"), "$1~~$2~~")
+	pieces := strings.Split(entities.Replace(line), aside)
+	for i, piece := range kept {
+		pieces[i] += decode(piece, func(target, label string) string {
+			if label == "" || piece[0] == '`' {
+				return cmp.Or(label, target)
+			}
+			return richtext.MarkdownLink(label, target)
+		})
 	}
-	// Slack's fences may share a line with the code; Markdown's may not.
-	pieces = strings.Split(strings.Join(pieces, "`"), "```")
-	for i := range pieces {
-		pieces[i] = strings.Trim(pieces[i], "\n")
-	}
-	return strings.TrimSpace(strings.Join(pieces, "\n```\n"))
+	return strings.Join(pieces, "")
 }
 
 func decode(text string, link func(target, label string) string) string {

@@ -22,6 +22,7 @@ const (
 	maxConfirm = 300
 	maxInput   = 3000
 	maxTitle   = 24
+	maxMenu    = 5 // options
 )
 
 // maxMessage is the weight that all of a message's blocks may have. Slack
@@ -135,15 +136,7 @@ func lines(all ...message.Line) richtext.Doc {
 	return doc
 }
 
-func changes(diff message.Diff) richtext.Doc {
-	if diff.Before == diff.After {
-		return nil
-	}
-	if doc := worddiff.Show(diff.Before, diff.After); len(doc) > 0 {
-		return doc
-	}
-	return richtext.Of(richtext.Prose, richtext.Italic("Only spacing changed."))
-}
+func changes(diff message.Diff) richtext.Doc { return worddiff.Show(diff.Before, diff.After) }
 
 // plain is text that Slack shows as it stands, shortened to limit.
 func plain(text string, limit int) *slack.TextBlockObject {

@@ -1,6 +1,7 @@
 package screen_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -141,10 +142,10 @@ func TestACardIsCalm(t *testing.T) {
 		acts  []gate.Kind
 		want  []string
 	}{
-		{gate.CardOpen, []gate.Kind{gate.Approve, gate.Withdraw, gate.Revise, gate.Park}, []string{"Approve", "Withdraw", "More…"}},
-		{gate.CardHeld, []gate.Kind{gate.Approve, gate.Withdraw}, []string{"Promote now", "Withdraw", "More…"}},
-		{gate.CardWaiting, []gate.Kind{gate.Undo, gate.Revise, gate.Object}, []string{"Undo", "More…"}},
-		{gate.CardParked, []gate.Kind{gate.Reactivate, gate.Withdraw}, []string{"Reactivate", "Withdraw", "More…"}},
+		{gate.CardOpen, []gate.Kind{gate.Approve, gate.Withdraw, gate.Revise, gate.Object, gate.Settle, gate.Hold, gate.Park}, []string{"Approve", "Withdraw", "Revise", "Object", "overflow"}},
+		{gate.CardHeld, []gate.Kind{gate.Approve, gate.Withdraw, gate.Park}, []string{"Promote now", "Withdraw", "overflow"}},
+		{gate.CardWaiting, []gate.Kind{gate.Undo, gate.Revise, gate.Object}, []string{"Undo", "Revise", "Object", "Read in full"}},
+		{gate.CardParked, []gate.Kind{gate.Reactivate, gate.Withdraw}, []string{"Reactivate", "Withdraw", "Read in full"}},
 		{gate.CardPromoted, []gate.Kind{gate.Amend}, []string{"Read in full", "Amend"}},
 		{gate.CardDropped, nil, []string{"Read in full"}},
 	} {
@@ -152,7 +153,7 @@ func TestACardIsCalm(t *testing.T) {
 		s.State, s.Acts = c.state, c.acts
 		var got []string
 		for _, control := range blockkit.Controls(blocksOf(t, screen.Card(s))) {
-			got = append(got, control.Element.Obj("text").Str("text")+control.Element.Obj("placeholder").Str("text"))
+			got = append(got, cmp.Or(control.Element.Obj("text").Str("text"), control.Element.Str("type")))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v", c.state, got)
@@ -181,12 +182,24 @@ func TestSlacksMarkupIsDecodedOnce(t *testing.T) {
 	if got := screen.Typed("a &amp;lt; <@U1|member> in <#C1|ops> <!here> <https://example.com/?a=1&amp;b=2>"); got != "a &lt; @member in #ops @here https://example.com/?a=1&b=2" {
 		t.Error(got)
 	}
-	if got := screen.Markdown("*Do* <https://example.com|this>\n• `*a*`\n```x := 1```", nil); got != "**Do** [this](https://example.com)\n- `*a*`\n```\nx := 1\n```" {
-		t.Error(got)
-	}
 	names := map[string]string{"U1": "member"}
 	if got := screen.Markdown("<@U1> <@U2> &lt;@U1&gt;", func(id string) string { return names[id] }); got != "@member @U2 <@U1>" {
 		t.Error(got)
+	}
+}
+
+func TestAMessageBecomesMarkdownThatReadsAsItDid(t *testing.T) {
+	for message, want := range map[string]string{
+		"*Do <https://example.com|this>* ~not~\n• `*a*`\n    ◦ b\nDone":     "**Do [this](https://example.com)** ~~not~~\n\n- `*a*`\n    - b\n\nDone",
+		"Two things\n# of workers is 4\n&gt; too few\n&gt; by far\nI agree": "Two things  \n\\# of workers is 4\n\n> too few  \n> by far\n\nI agree",
+		"Run ```a &amp;&amp; <http://b.example|b.example>\n  *c*``` then":   "Run\n\n```\na && b.example\n  *c*\n```\n\nthen",
+		"Total\n---\n    2*3*4 in C:\\*":                                    "Total  \n\\---  \n2\\*3\\*4 in C:\\\\\\*",
+		"&gt;&gt;&gt;a\n\nb":                                                "> a\n>\n> b",
+		"Steps\n2. b\n3. c":                                                 "Steps\n\n2. b\n3. c",
+	} {
+		if got := screen.Markdown(message, nil); got != want {
+			t.Errorf("%q:\n got %q\nwant %q", message, got, want)
+		}
 	}
 }
 

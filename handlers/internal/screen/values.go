@@ -8,6 +8,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -84,7 +85,9 @@ func (v Values) Wording(current register.Wording) register.Wording {
 		gate.FieldTitle: &current.Title, gate.FieldProposal: &current.Proposal, gate.FieldOptions: &current.Options,
 	} {
 		if typed, _, ok := v.edited(field); ok {
-			*text = typed
+			if *text = typed; field != gate.FieldTitle {
+				*text = richtext.WithMarkdownLinks(typed)
+			}
 		}
 	}
 	return current
@@ -97,7 +100,7 @@ func (v Values) Args(kind gate.Kind, current register.Wording) (gate.Args, error
 		Serves:      strings.TrimSpace(v.Text(fieldServes)),
 		Thread:      strings.TrimSpace(v.Text(gate.FieldThread)),
 		Options:     v.ticked(gate.FieldOption),
-		Text:        cmp.Or(v.Text(gate.FieldNotes), v.Text(gate.FieldReason)),
+		Text:        richtext.WithMarkdownLinks(cmp.Or(v.Text(gate.FieldNotes), v.Text(gate.FieldReason))),
 		Formalizes:  strings.TrimSpace(v.Text(gate.FieldFormalizes)),
 		CloseThread: len(v.ticked(gate.FieldCloseThread)) > 0,
 		Until:       v.Text(gate.FieldUntil),
@@ -111,6 +114,7 @@ func (v Values) Args(kind gate.Kind, current register.Wording) (gate.Args, error
 	case gate.Approve:
 		args.Title, _, _ = v.edited(gate.FieldTitle)
 		args.Decision, _, _ = v.edited(gate.FieldDecision)
+		args.Decision = richtext.WithMarkdownLinks(args.Decision)
 		if args.Supersedes, err = v.adrs(gate.FieldSupersedes); err == nil {
 			args.Amends, err = v.adrs(gate.FieldAmends)
 		}

@@ -22,10 +22,13 @@ const (
 // out and new ones in bold. If the texts differ at all, something is marked: where
 // no word changed, the lines that did.
 func Show(before, after string) richtext.Doc {
+	if before == after {
+		return nil
+	}
 	var doc richtext.Doc
 	a, b := words(before), words(after)
 	changes := compare(a, b)
-	if len(changes) == 0 && before != after {
+	if len(changes) == 0 {
 		doc = richtext.Of(richtext.Prose, richtext.Italic("The words are the same, but the lines or their spacing changed."))
 		a, b = lines(before), lines(after)
 		changes = compare(a, b)

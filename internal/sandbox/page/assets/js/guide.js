@@ -71,7 +71,7 @@ function next() {
     return { step: read ? 4 : 1, hint, ...rule(asking, "confirm") };
   }
   if (read && !waiting) {
-    const hint = "That is the whole loop. Now try to approve as member, open a card’s More… menu, or go round the bot and edit the file.";
+    const hint = "That is the whole loop. Now try to approve as member, open a card’s ⋯ menu, or go round the bot and edit the file.";
     return { step: 4, hint, label: open && "Withdraw one by hand", run: () => withdrawByHand(id(open)) };
   }
   if (promoted && !read) {
