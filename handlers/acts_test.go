@@ -11,6 +11,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -45,7 +46,7 @@ func TestEachControlAsksForItsAct(t *testing.T) {
 		{"approve_with_notes", values{"option": "a,b", "notes": "n", "title": "T", "decision": "D", "supersedes": "1, ADR-7", "amends": "adr 3"},
 			gate.Approve, gate.Args{Options: []string{"a", "b"}, Text: "n", Title: "T", Decision: "D",
 				Supersedes: []register.ADRNumber{1, 7}, Amends: []register.ADRNumber{3}}},
-		{"approve_with_notes", values{"option": "b"}, gate.Approve, gate.Args{Options: []string{"b"}}}, // not with (a)'s drafted decision
+		{"approve_with_notes", values{"option": "b"}, gate.Approve, gate.Args{Options: []string{"b"}}},
 		{"withdraw", values{"reason": "r", "in_favour_of": "#9"}, gate.Withdraw, gate.Args{Text: "r", InFavourOf: 9}},
 		{"settle", values{"notes": "n"}, gate.Settle, gate.Args{Text: "n"}},
 		{"hold", values{"reason": "#42"}, gate.Hold, gate.Args{Text: "#42"}},
@@ -159,15 +160,71 @@ func TestPreviewFollowsTheForm(t *testing.T) {
 	card := w.carts()
 	card.OneClick, card.Choice = false, gate.Args{}
 	w.click("approver", w.post(card), "approve")
-	w.contains(w.form("approver"), "Pick an option.")
+	w.contains(w.form("approver"), "We choose a.")
 	_, err := w.slack.Click(t.Context(), fakeslack.Click{User: "approver", TS: fakeslack.OnForm, Action: "b",
 		Values: values{"option": "b", "notes": "Mind the backups."}})
 	w.must(err)
 	w.contains(w.form("approver"), "We choose b. Mind the backups.")
-	w.contains(w.submit("approver", values{"supersedes": "the old one"})["supersedes"], "by number")
-	w.complete("approver", nil)
-	if got, want := w.only().Args, (gate.Args{Options: []string{"b"}, Text: "Mind the backups."}); !reflect.DeepEqual(got, want) {
+	w.contains(w.submit("approver", nil)["title"], "required") // the preferred option lost
+	w.contains(w.submit("approver", values{"title": "T", "supersedes": "the old one"})["supersedes"], "by number")
+	w.complete("approver", values{"title": "T"})
+	if got, want := w.only().Args, (gate.Args{Options: []string{"b"}, Title: "T", Text: "Mind the backups."}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestWordingThatWasWrittenForAnotherOptionIsAskedAbout(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		ticks    []string
+		decision string
+		asks     bool
+	}{
+		"kept":            {[]string{"b"}, "Use Redis.", true},
+		"by way of none":  {[]string{"", "b"}, "Use Redis.", true},
+		"reworded":        {[]string{"b"}, "Use PostgreSQL.", false},
+		"back to its own": {[]string{"b", "a"}, "Use Redis.", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := running(t)
+			w.click("approver", w.post(w.carts()), "approve_with_notes")
+			w.form("approver")
+			for _, ticked := range c.ticks {
+				_, err := w.slack.Click(t.Context(), fakeslack.Click{User: "approver", TS: fakeslack.OnForm, Action: "b",
+					Values: values{"option": ticked, "decision": "Use Redis."}})
+				w.must(err)
+			}
+			typed := values{"title": "T", "decision": c.decision}
+			if c.asks {
+				w.contains(w.form("approver"), "still fit")
+				w.contains(w.submit("approver", typed)["decision"], "for (a)", "ticked (b)", "submit again")
+				w.tookNothing()
+			}
+			w.complete("approver", typed)
+			if got := w.only().Args.Decision; got != c.decision {
+				t.Error(got)
+			}
+		})
+	}
+}
+
+func TestRequestChangesObjectsToThePullRequestFromTheCardOrANotice(t *testing.T) {
+	w := running(t)
+	card := w.carts()
+	ref := gate.Ref{Key: card.Key, Seen: card.Ref.Seen, Where: 41}
+	card.Confirms = []gate.CardConfirm{{Ref: ref, Line: message.Say("Pull request #41 promotes it.")}}
+	ts := w.post(card)
+	w.must(w.desk.channel.PostNotice(t.Context(), reconcile.MessageID(ts), gate.Notice{ID: "n", Lines: []message.Line{message.Say("It changed.")}, Confirm: ref}))
+	for _, on := range []string{ts, w.slack.State().Messages[1].TS} {
+		w.click("approver", on, "request_changes")
+		w.contains(w.form("approver"), "posted on the pull request")
+		w.complete("approver", values{"reason": "Name the limit."})
+		w.click("approver", on, "confirm")
+	}
+	for i, got := range w.desk.taken() {
+		if got.Ref != ref || got.Kind != []gate.Kind{gate.Object, gate.Confirm}[i%2] || len(w.desk.taken()) != 4 {
+			t.Errorf("got %+v", got)
+		}
 	}
 }
 

@@ -178,7 +178,7 @@ func (c *channel) PostNotice(ctx context.Context, thread reconcile.MessageID, no
 	} else if _, err := c.Permalink(ctx, thread); err != nil {
 		return err // Slack would post a reply to a missing message in the channel
 	}
-	p := post(c.register.Channel, screen.Notice(notice, ""))
+	p := post(c.register.Channel, screen.Notice(c.id, notice, ""))
 	p.Thread, p.Broadcast = string(thread), notice.Broadcast
 	p.Label = webapi.Label{Register: string(c.id), Notice: notice.ID}
 	_, err := c.app.api.Post(ctx, p)
@@ -199,7 +199,7 @@ func (c *channel) tell(ctx context.Context, card reconcile.MessageID, notice gat
 	if card != "" {
 		link, _ = c.Permalink(ctx, card) // the notice is worth sending without it
 	}
-	message := screen.Notice(c.introduce(notice), link)
+	message := screen.Notice(c.id, c.introduce(notice), link)
 	_, err := c.app.api.Post(ctx, post(string(notice.To), message))
 	if webapi.Refused(err, "messages_tab_disabled", "restricted_action", "channel_not_found") {
 		err = c.app.api.Whisper(ctx, string(notice.To), post(c.register.Channel, message))

@@ -16,7 +16,7 @@ func (v *visit) click(ctx context.Context) error {
 	name, value := pressed.ID, pressed.Value
 	switch name {
 	case screen.ActionPreview:
-		return v.refreshPreview(ctx)
+		return v.refreshPreview(ctx, pressed.Block == string(gate.FieldOption))
 	case screen.ActionMenu:
 		name, value, _ = strings.Cut(pressed.Selected.Value, ":")
 	}
@@ -33,6 +33,8 @@ func (v *visit) click(ctx context.Context) error {
 		return v.read(ctx, desk, address.Ref.Key, value)
 	case name == screen.ActionNotes:
 		return v.openForm(ctx, desk, gate.Approve, address.Ref)
+	case name == screen.ActionRequestChanges:
+		return v.openForm(ctx, desk, gate.Object, address.Ref)
 	case kind == gate.Approve && value != "":
 		return v.approve(ctx, desk, address.Ref, value)
 	case screen.HasForm(kind):

@@ -12,8 +12,8 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
-// query is a command's argument, and the registers that it is about.
-type query struct {
+// argument is what follows a command, and the registers that it is about.
+type argument struct {
 	desks []Desk
 	text  string
 }
@@ -23,7 +23,7 @@ type command struct {
 	aliases           []string
 	// prose is set where the argument is free text, in which no word names a register.
 	prose bool
-	run   func(*visit, context.Context, query) error
+	run   func(*visit, context.Context, argument) error
 }
 
 var commands = []command{
@@ -82,7 +82,7 @@ func (v *visit) command(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.run(v, ctx, query{desks, rest})
+	return c.run(v, ctx, argument{desks, rest})
 }
 
 func isID(text string) bool {
@@ -132,7 +132,7 @@ func (v *visit) within(ctx context.Context, named Desk) ([]Desk, error) {
 	return desks, nil
 }
 
-func (v *visit) raise(ctx context.Context, q query) error {
+func (v *visit) raise(ctx context.Context, q argument) error {
 	title, proposal, _ := strings.Cut(q.text, "\n")
 	return v.openRaise(ctx, q.desks, register.Wording{Title: unquote(title), Proposal: strings.TrimSpace(proposal)}, "")
 }
@@ -149,7 +149,7 @@ func unquote(title string) string {
 	return title
 }
 
-func (v *visit) revise(ctx context.Context, q query) error {
+func (v *visit) revise(ctx context.Context, q argument) error {
 	desk, subject, err := v.find(ctx, q)
 	if err != nil {
 		return err

@@ -44,7 +44,7 @@ func (v *visit) furnish(ctx context.Context, desk Desk, form screen.Form, reques
 		return form
 	}
 	var err error
-	if request.Args = form.Subject.Choice; form.Typed != nil {
+	if request.Args = form.Chosen(); form.Typed != nil {
 		request.Args, err = form.Typed.Args(gate.Approve, register.Wording{})
 	}
 	if err == nil {

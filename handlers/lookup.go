@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -55,7 +56,7 @@ func filter(word string, user gate.UserID) (title string, keep func(screen.Subje
 	return "", nil
 }
 
-func (v *visit) list(ctx context.Context, q query) error {
+func (v *visit) list(ctx context.Context, q argument) error {
 	title, keep := filter(strings.ToLower(q.text), gate.UserID(v.in.user()))
 	if keep == nil {
 		return refusal(fmt.Sprintf("There is no list “%.40s”. Try all, mine, open, waiting, held, parked, promoted or withdrawn.", q.text))
@@ -95,7 +96,7 @@ func numbered(subjects []screen.Subject, number register.RFCNumber) (best screen
 }
 
 // find returns the RFC whose id is the argument.
-func (v *visit) find(ctx context.Context, q query) (Desk, screen.Subject, error) {
+func (v *visit) find(ctx context.Context, q argument) (Desk, screen.Subject, error) {
 	var subject screen.Subject
 	number, ok := register.ParseRFCNumber(q.text)
 	if !ok {
@@ -117,7 +118,7 @@ func (v *visit) find(ctx context.Context, q query) (Desk, screen.Subject, error)
 	return in[0], subject, nil
 }
 
-func (v *visit) show(ctx context.Context, q query) error {
+func (v *visit) show(ctx context.Context, q argument) error {
 	if number, ok := register.ParseADRNumber(q.text); ok && strings.Contains(strings.ToLower(q.text), "adr") {
 		return v.showADR(ctx, q.desks, number)
 	}
@@ -128,7 +129,7 @@ func (v *visit) show(ctx context.Context, q query) error {
 	return err
 }
 
-func (v *visit) showToAct(ctx context.Context, q query) error {
+func (v *visit) showToAct(ctx context.Context, q argument) error {
 	if !isID(q.text) {
 		q.text, _ = firstWord(q.text) // a reason may follow
 	}
@@ -158,7 +159,7 @@ func (v *visit) showADR(ctx context.Context, desks []Desk, number register.ADRNu
 	return nil
 }
 
-func (v *visit) history(ctx context.Context, q query) error {
+func (v *visit) history(ctx context.Context, q argument) error {
 	desk, subject, err := v.find(ctx, q)
 	if err != nil {
 		return err
@@ -171,7 +172,7 @@ func (v *visit) history(ctx context.Context, q query) error {
 	return nil
 }
 
-func (v *visit) search(ctx context.Context, q query) error {
+func (v *visit) search(ctx context.Context, q argument) error {
 	if q.text == "" {
 		return refusal(fmt.Sprintf("Say what to look for, as in %s search retry budget.", v.in.Command))
 	}
@@ -198,31 +199,22 @@ func (v *visit) hits(ctx context.Context, desk Desk, words string) ([]screen.Fou
 		return nil, err
 	}
 	subjects, err := v.subjects(ctx, desk)
-	hits := append(unmerged(contents, subjects, words), contents.Search(words)...)
-	found := make([]screen.Found, len(hits))
-	for i, hit := range hits {
-		var card screen.Subject
-		if hit.RFC != 0 {
-			card, _ = numbered(subjects, hit.RFC)
-		} else if at := slices.IndexFunc(subjects, func(s screen.Subject) bool { return slices.Contains(s.ADRs, hit.ADR) }); at >= 0 {
-			card = subjects[at]
+	var unmerged []string
+	links := map[string]string{} // by id; a dropped RFC may share its number with a live one
+	for _, s := range subjects {
+		if _, merged := contents.RFC(s.Number); !merged && s.State != gate.CardDropped {
+			unmerged = append(unmerged, s.Text)
 		}
-		found[i] = screen.Found{Hit: hit, Rank: i, Origin: v.origin(desk), URL: cmp.Or(card.Link, card.URL)}
+		for _, adr := range s.ADRs {
+			links[adr.String()] = cmp.Or(links[adr.String()], s.Link, s.URL)
+		}
+		if id := s.Number.String(); links[id] == "" || s.State != gate.CardDropped {
+			links[id] = cmp.Or(s.Link, s.URL)
+		}
+	}
+	var found []screen.Found
+	for i, hit := range query.Search(contents, words, unmerged...) {
+		found = append(found, screen.Found{Hit: hit, Rank: i, Origin: v.origin(desk), URL: links[hit.ID]})
 	}
 	return found, err
-}
-
-// unmerged searches the RFCs that are so far only in a pull request.
-func unmerged(base *register.Register, subjects []screen.Subject, words string) []register.Hit {
-	var text strings.Builder
-	for _, s := range subjects {
-		if _, merged := base.RFC(s.Number); !merged && s.State != gate.CardDropped {
-			text.WriteString(s.Text + "\n\n")
-		}
-	}
-	contents, err := register.Parse(register.Files{Register: "RFC.md", Ledger: "ADR.md", Content: map[string][]byte{"RFC.md": []byte(text.String())}})
-	if err != nil {
-		return nil // each entry was read before, so only their sum can be too large
-	}
-	return contents.Search(words)
 }

@@ -47,6 +47,9 @@ func (v *visit) submit(ctx context.Context) error {
 	if r.request.Args, err = r.form.Typed.Args(ticket.Kind, r.form.Subject.RFC().Wording()); err != nil {
 		return err
 	}
+	if field, doubt := r.form.StaleWording(); field != "" {
+		return v.askAboutWording(ctx, r, field, doubt)
+	}
 	r.request.Args.Source = ticket.Source
 	err = v.accept(ctx, r.desk, r.request)
 	if refused := (*gate.Refusal)(nil); errors.As(err, &refused) && refused.Field == "" {
@@ -59,19 +62,36 @@ func (v *visit) submit(ctx context.Context) error {
 	return err
 }
 
-// overtaken handles a refusal that no field can mend. Where the RFC moved on
+// askAboutWording keeps the form open once, since only the approver knows whether
+// their words fit another option too.
+func (v *visit) askAboutWording(ctx context.Context, r returned, field gate.Field, doubt string) error {
+	r.form.Ticket.Worded = nil
+	r.form.NoteWording(false)
+	ctx, cancel := v.promptly(ctx)
+	defer cancel()
+	if v.redraw(ctx, r) != nil {
+		return &gate.Refusal{Field: field, Reason: doubt + " Change it or clear it, then submit again."}
+	}
+	return &gate.Refusal{Field: field, Reason: doubt + " Change it, or submit again to keep it."}
+}
+
+// redraw updates the open form, which may be too large for an acknowledgement to carry.
+func (v *visit) redraw(ctx context.Context, r returned) error {
+	return v.app.api.UpdateView(ctx, v.in.View.ID, v.furnish(ctx, r.desk, r.form, r.request).View())
+}
+
+// overtaken handles a refusal that no field can fix. Where the RFC moved on
 // while the form was open, the form shows how, and the next submit is about that.
 // The subject was read before the refusal, so it is never newer than the diff.
 func (v *visit) overtaken(ctx context.Context, r returned, refused *gate.Refusal) error {
 	seen, now := r.request.Ref, r.form.Subject.Ref
 	r.request.Ref = now
-	if seen != now && r.desk.Allows(ctx, r.request) == nil {
+	if seen != now && seen.Where == 0 && r.desk.Allows(ctx, r.request) == nil {
 		r.form.Ticket.Address = screen.Address{Register: r.desk.ID(), Ref: now}.String()
 		r.form.Overtaken = &screen.Overtaken{Reworded: seen.Seen != now.Seen, Diff: refused.Diff}
 		promptly, cancel := v.promptly(ctx)
 		defer cancel()
-		// The new view may be too large for an acknowledgement to carry.
-		if v.app.api.UpdateView(promptly, v.in.View.ID, v.furnish(promptly, r.desk, r.form, r.request).View()) == nil {
+		if v.redraw(promptly, r) == nil {
 			return refusal(r.form.Subject.ID() + " has changed since you opened this form, so nothing was recorded. Your text is kept. Read what changed above, then submit again.")
 		}
 	}
@@ -81,10 +101,11 @@ func (v *visit) overtaken(ctx context.Context, r returned, refused *gate.Refusal
 }
 
 // refreshPreview draws an approval's form again, with the ADR of what it holds.
-func (v *visit) refreshPreview(ctx context.Context) error {
+func (v *visit) refreshPreview(ctx context.Context, byTick bool) error {
 	r, err := v.returnedForm(ctx)
 	if err == nil {
-		err = v.app.api.UpdateView(ctx, v.in.View.ID, v.furnish(ctx, r.desk, r.form, r.request).View())
+		r.form.NoteWording(byTick)
+		err = v.redraw(ctx, r)
 	}
 	if err != nil {
 		// The form may have been submitted since, so this must not say that nothing was recorded.

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/rfcgate/rfcgate/internal/query"
 )
 
 func manualPage(t *testing.T, name string) string {
@@ -61,8 +63,8 @@ func TestManualNamesOnlyRealFlags(t *testing.T) {
 func TestManualNamesEveryJSONField(t *testing.T) {
 	page := manualPage(t, "commands.md")
 	for _, output := range []reflect.Type{
-		reflect.TypeFor[shownRFC](), reflect.TypeFor[shownOption](), reflect.TypeFor[shownADR](),
-		reflect.TypeFor[searchHit](), reflect.TypeFor[shownFinding](), reflect.TypeFor[outcome](),
+		reflect.TypeFor[query.WholeRFC](), reflect.TypeFor[query.Option](), reflect.TypeFor[query.WholeADR](),
+		reflect.TypeFor[query.Hit](), reflect.TypeFor[shownFinding](), reflect.TypeFor[outcome](),
 	} {
 		for _, field := range reflect.VisibleFields(output) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -121,7 +122,7 @@ func (a *app) printOutcome(made change, id string, dryRun bool) error {
 	out := outcome{ID: id, Changed: []string{}}
 	if number, ok := register.ParseRFCNumber(id); ok {
 		rfc, _ := after.RFC(number)
-		out.Status, out.ADR = rfc.State, listed(rfc).ADR
+		out.Status, out.ADR = rfc.State, query.ListRFC(rfc).ADR
 	}
 	for _, name := range made.paths() {
 		out.Changed = append(out.Changed, made.checkout.Display(name))

@@ -45,15 +45,6 @@ func adrArguments(ids []string) ([]register.ADRNumber, error) {
 	return numbers, nil
 }
 
-// adrIDs spells numbers as ids. The result is never nil, for JSON's sake.
-func adrIDs(numbers []register.ADRNumber) []string {
-	ids := make([]string, len(numbers))
-	for i, number := range numbers {
-		ids[i] = number.String()
-	}
-	return ids
-}
-
 // completeIDs offers a shell the RFCs in the given states, or with none, every entry.
 func (a *app) completeIDs(where *checkout.Where, states ...register.State) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -8,49 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 var stateNames = []string{
 	string(register.Open), string(register.Parked), string(register.Promoted), string(register.Withdrawn), string(register.Unknown),
-}
-
-// listedRFC is an item of list --json. Programs depend on it: only add to it.
-type listedRFC struct {
-	ID     string         `json:"id"`
-	Title  string         `json:"title"`
-	Status register.State `json:"status"`
-	ADR    string         `json:"adr"` // the first of ADRs
-	Raised string         `json:"raised"`
-	Thread string         `json:"thread"`
-	Line   int            `json:"line"`
-	ADRs   []string       `json:"adrs"`
-	Serves string         `json:"serves"`
-}
-
-func listed(rfc register.RFC) listedRFC {
-	item := listedRFC{
-		ID: rfc.Number.String(), Title: rfc.Title, Status: rfc.State, Raised: rfc.Raised,
-		Thread: rfc.Thread, Line: rfc.Line, ADRs: adrIDs(rfc.ADRs), Serves: rfc.Serves,
-	}
-	if len(item.ADRs) > 0 {
-		item.ADR = item.ADRs[0]
-	}
-	return item
-}
-
-// listedADR is an item of list --adrs --json. Programs depend on it: only add to it.
-type listedADR struct {
-	ID     string `json:"id"`
-	Title  string `json:"title"`
-	Status string `json:"status"`
-	Date   string `json:"date"`
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-}
-
-func (r reading) listedADR(adr register.ADR) listedADR {
-	return listedADR{adr.Number.String(), adr.Title, adr.Status, adr.Date, r.checkout.Display(adr.Path), adr.Line}
 }
 
 func (a *app) listCommand() *cobra.Command {
@@ -93,10 +56,11 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
-	items := make([]listedRFC, 0, len(r.RFCs))
+	items, rows := []query.RFC{}, [][]string{{"ID", "STATUS", "RAISED", "ADR", "TITLE"}}
 	for _, rfc := range r.RFCs {
 		if len(states) == 0 || slices.Contains(states, string(rfc.State)) {
-			items = append(items, listed(rfc))
+			item := query.ListRFC(rfc)
+			items, rows = append(items, item), append(rows, []string{item.ID, string(item.Status), item.Raised, strings.Join(item.ADRs, ","), item.Title})
 		}
 	}
 	defer a.noteDoubts(r, func(path string) bool { return path == r.files.Register })
@@ -106,18 +70,15 @@ func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 	if len(items) == 0 {
 		a.noteNone(r, r.files.Register, states, "RFCs")
 	}
-	rows := [][]string{{"ID", "STATUS", "RAISED", "ADR", "TITLE"}}
-	for _, item := range items {
-		rows = append(rows, []string{item.ID, string(item.Status), item.Raised, strings.Join(item.ADRs, ","), item.Title})
-	}
 	return a.printTable(rows)
 }
 
 func (a *app) listADRs(r reading, statuses []string, asJSON bool) error {
-	items, rows := []listedADR{}, [][]string{{"ID", "STATUS", "DATE", "TITLE"}}
+	items, rows := []query.ADR{}, [][]string{{"ID", "STATUS", "DATE", "TITLE"}}
 	for _, adr := range r.ADRs {
 		if len(statuses) == 0 || slices.Contains(statuses, adr.Status) {
-			items, rows = append(items, r.listedADR(adr)), append(rows, []string{adr.Number.String(), adr.Status, adr.Date, adr.Title})
+			item := query.ListADR(adr, r.checkout.Display(adr.Path))
+			items, rows = append(items, item), append(rows, []string{item.ID, item.Status, item.Date, item.Title})
 		}
 	}
 	defer a.noteDoubts(r, func(path string) bool { return path != r.files.Register })

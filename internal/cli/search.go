@@ -7,18 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
-	"github.com/rfcgate/rfcgate/register"
+	"github.com/rfcgate/rfcgate/internal/query"
 )
-
-// searchHit is an item of search --json. Programs depend on it: only add to it.
-type searchHit struct {
-	ID      string `json:"id"`
-	Title   string `json:"title"`
-	Status  string `json:"status"`
-	Excerpt string `json:"excerpt"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-}
 
 func (a *app) searchCommand() *cobra.Command {
 	var (
@@ -44,7 +34,10 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			hits := searchHits(r, words)
+			hits := query.Search(r.Register, words)
+			for i := range hits {
+				hits[i].File = r.checkout.Display(hits[i].File)
+			}
 			if asJSON {
 				return a.printJSON(hits)
 			}
@@ -59,26 +52,7 @@ func (a *app) searchCommand() *cobra.Command {
 	return cmd
 }
 
-func searchHits(r reading, words string) []searchHit {
-	hits := []searchHit{}
-	for _, hit := range r.Search(words) {
-		id, status := identify(r, hit)
-		hits = append(hits, searchHit{id, hit.Title, status, hit.Excerpt, r.checkout.Display(hit.Path), hit.Line})
-	}
-	return hits
-}
-
-// identify goes by the hit's file, since a folder of ADRs may start at number 0.
-func identify(r reading, hit register.Hit) (id, status string) {
-	if hit.Path == r.files.Register {
-		rfc, _ := r.RFC(hit.RFC)
-		return hit.RFC.String(), string(rfc.State)
-	}
-	adr, _ := r.ADR(hit.ADR)
-	return hit.ADR.String(), adr.Status
-}
-
-func (a *app) printHits(hits []searchHit) error {
+func (a *app) printHits(hits []query.Hit) error {
 	p := a.printer()
 	for _, hit := range hits {
 		p.paint(bold, hit.ID+"  "+hit.Title)

@@ -6,40 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
-
-// shownRFC is show --json of an RFC. Programs depend on it: only add to it.
-type shownRFC struct {
-	listedRFC
-	File        string          `json:"file"`
-	Digest      register.Digest `json:"digest"`
-	Proposal    string          `json:"proposal"`
-	OptionsText string          `json:"options_text"`
-	Options     []shownOption   `json:"options"`
-	Hold        string          `json:"hold"`
-	Ruling      string          `json:"ruling"`
-	Resolution  string          `json:"resolution"`
-	Text        string          `json:"text"`
-}
-
-type shownOption struct {
-	Letter    string `json:"letter"`
-	Title     string `json:"title"`
-	Text      string `json:"text"`
-	Preferred bool   `json:"preferred"`
-	Rejected  bool   `json:"rejected"`
-}
-
-// shownADR is show --json of an ADR. Programs depend on it: only add to it.
-type shownADR struct {
-	listedADR
-	Supersedes   []string `json:"supersedes"`
-	SupersededBy []string `json:"superseded_by"`
-	Amends       []string `json:"amends"`
-	AmendedBy    []string `json:"amended_by"`
-	Text         string   `json:"text"`
-}
 
 func (a *app) showCommand() *cobra.Command {
 	var (
@@ -95,16 +64,7 @@ func (a *app) showRFC(r reading, number register.RFCNumber, asJSON bool) error {
 	if !asJSON {
 		return a.printEntry(rfc.Text)
 	}
-	wording := rfc.Wording()
-	shown := shownRFC{
-		listedRFC: listed(rfc), File: r.registerPath(), Digest: rfc.Digest(),
-		Proposal: wording.Proposal, OptionsText: wording.Options, Options: []shownOption{},
-		Hold: rfc.Hold(), Ruling: rfc.Ruling(), Resolution: rfc.Resolution(), Text: rfc.Text,
-	}
-	for _, o := range rfc.Options() {
-		shown.Options = append(shown.Options, shownOption{o.Letter, o.Title, o.Text, o.Preferred, o.Rejected})
-	}
-	return a.printJSON(shown)
+	return a.printJSON(query.ShowRFC(rfc, r.registerPath()))
 }
 
 func (a *app) showADR(r reading, number register.ADRNumber, asJSON bool) error {
@@ -116,11 +76,7 @@ func (a *app) showADR(r reading, number register.ADRNumber, asJSON bool) error {
 	if !asJSON {
 		return a.printEntry(adr.Text)
 	}
-	return a.printJSON(shownADR{
-		listedADR: r.listedADR(adr), Text: adr.Text,
-		Supersedes: adrIDs(adr.Supersedes), SupersededBy: adrIDs(adr.SupersededBy),
-		Amends: adrIDs(adr.Amends), AmendedBy: adrIDs(adr.AmendedBy),
-	})
+	return a.printJSON(query.ShowADR(adr, r.checkout.Display(adr.Path)))
 }
 
 func (a *app) noteNamesakes(id string, claims []claim) {

@@ -43,6 +43,11 @@ type Card struct {
 	// host's editor. Either may be empty.
 	URL     string `json:"URL"`
 	EditURL string `json:"EditURL"`
+	// RootURL and FileURL show the base's root and the entry's file there, from
+	// which its relative links start. They are left out of the revision, so that
+	// cards which were posted without them are not all updated.
+	RootURL string `json:"-"`
+	FileURL string `json:"-"`
 	// Status says where the RFC stands and whose turn it is, chief line first.
 	Status []message.Line `json:"Status"`
 	// Related names earlier decisions on much the same question; often empty.

@@ -34,6 +34,9 @@ func (r Record) Card(p Policy, m Memory) Card {
 	card.Status, card.Acts, card.Turn = v.status(card.State), v.offers(card.State), v.turn(card.State)
 	card.Confirms = v.confirms(card.Ref.After)
 	card.URL, card.EditURL = v.urls(m)
+	if m.Path != "" {
+		card.RootURL, card.FileURL = m.Repo.ViewURL, m.Repo.ViewURL+escapePath(m.Path)
+	}
 	if v.undecided() {
 		card.Related = r.Related
 		card.OneClick, card.Choice = v.choice()

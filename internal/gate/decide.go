@@ -93,7 +93,7 @@ func permitByPerson(r Record, s standing, req Request) *Refusal {
 		return nil
 	}
 	if req.Kind == Withdraw && r.Raiser != "" && s.entry.State == register.Open && !req.By.Outsider && !s.authority.unsure {
-		return refuse("Only an approver can withdraw %s, or whoever raised it, so nothing was recorded. You can object instead, from the card's menu.", r.name())
+		return refuse("Only an approver can withdraw %s, or whoever raised it, so nothing was recorded. You can object instead, from the card.", r.name())
 	}
 	return notApprover(s.authority, req.By, string(req.Kind)+" "+r.name())
 }

@@ -171,6 +171,9 @@ func (f form) draft(act *Event) *Refusal {
 	if err != nil {
 		return refuseField(FieldOption, "%s", message.Capital(message.Sentence(err.Error())))
 	}
+	if a.Title == "" && !f.promoting() && f.entry.Advice(a.Options).NeedsTitle {
+		return refuseField(FieldTitle, "The preferred option lost, so the RFC's title may say the opposite. Give the ADR a title that states the decision.")
+	}
 	a.Draft = draft
 	return f.checkLinks(*act)
 }
@@ -261,17 +264,23 @@ func (f form) written(act Event) (register.ADR, error) {
 	return adr, nil
 }
 
-// Preview returns the ADR that an approval would write. Its number is the next
-// free one on the base, and may yet change. The error is a *Refusal.
+// Preview returns the title, links and body of the ADR that an approval would
+// write. It has no number, since another promotion may merge first. The error is
+// a *Refusal.
 func Preview(p Policy, r Record, base register.Files, req Request, now time.Time) (string, error) {
 	req.Kind = Approve
+	s := r.standing(p)
+	if strings.TrimSpace(req.Args.Title) == "" && !s.promoting() && s.entry.Advice(req.Args.Options).NeedsTitle {
+		req.Args.Title = "(the title that you give it)"
+	}
 	act, err := Decide(p, r, base, req, now)
 	if err != nil {
 		return "", err
 	}
-	adr, err := form{p, r, r.standing(p), base}.written(act)
+	adr, err := form{p, r, s, base}.written(act)
 	if err != nil {
 		return "", refuse("The ADR cannot be shown: %v", err)
 	}
-	return adr.Text, nil
+	links := Args{Supersedes: adr.Supersedes, Amends: adr.Amends}.Extras()
+	return message.AddParagraph("## "+adr.Title, links) + "\n\n" + adr.Body(), nil
 }

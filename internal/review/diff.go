@@ -16,7 +16,7 @@ func Diff(before, after register.RFC) message.Diff {
 // DiffSince compares a stored text with an entry. It is zero if they read alike.
 func DiffSince(text string, entry register.RFC) message.Diff {
 	before, err := register.ParseRFC(text)
-	if err != nil || message.Squeeze(readable(before)) == message.Squeeze(readable(entry)) {
+	if err != nil || before.Digest() == entry.Digest() && message.Squeeze(readable(before)) == message.Squeeze(readable(entry)) {
 		return message.Diff{}
 	}
 	return Diff(before, entry)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/slack-go/slack"
@@ -14,8 +15,10 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
-// A card shows this many objections and asks. Read in full shows them all.
-const maxObjections, maxAsks = 3, 3
+const (
+	maxBody     = 2600 // the weight of the RFC's text on a card
+	maxConfirms = 3
+)
 
 // Subject is an RFC to draw.
 type Subject struct {
@@ -65,18 +68,31 @@ func Card(s Subject) Message {
 	if richtext.Length(s.name()) > maxHeader {
 		all = append([]slack.Block{header(s.ID())}, richtext.Of(richtext.Prose, richtext.Bold(richtext.Clip(s.Title, 400))).Blocks()...)
 	}
-	all = append(all, blocks(s.status().Start(1200), s.grounds(rfc), s.summary(rfc), lines(s.Related).Start(600))...)
-	all = append(all, s.byline(rfc)...)
-	all = slices.Concat(all, s.objections(maxObjections, 220).Blocks(), s.resolveMenus(), s.sinceHold().Start(1000).Blocks())
-	all = append(all, s.controls(rfc, control{action: ActionRead, label: "Read in full"})...)
-	for i, ask := range s.Confirms[:min(len(s.Confirms), maxAsks)] {
-		all = append(all, slack.NewDividerBlock())
-		all = append(all, asked(ask).Start(2100/min(len(s.Confirms), maxAsks)).Blocks()...)
-		confirm := button(string(gate.Confirm), "", "Confirm").WithStyle(slack.StylePrimary).
-			WithConfirm(confirmation("Confirm this change?", ask.Line.String(), "Confirm"))
-		all = append(all, slack.NewActionBlock(Address{s.Register, ask.Ref}.blockID(fmt.Sprint("confirm", i)), confirm))
+	var cut cutter
+	status, related, resolve := s.status().Start(1200), lines(s.Related).Start(600), s.resolveMenus()
+	grounds := cut.start(s.markdown(stamp.ReplaceAllString(s.grounds(rfc), "")).Quoted(), 400)
+	objections, sinceHold := cut.share(s.objections(), 800), cut.start(s.sinceHold(), 1000)
+
+	// The rest share what Slack allows, and what a confirmation covers comes first.
+	room := maxMessage - 1500 - slices.Concat(status, related, grounds, objections, sinceHold).Weight() - len(resolve)*maxMenu*maxLabel
+	limit, waiting := maxBody, s.Confirms[:min(len(s.Confirms), maxConfirms)]
+	if s.State.Ended() {
+		limit = leastRoom
 	}
-	if more := len(s.Confirms) - maxAsks; more > 0 {
+	if len(waiting) > 0 {
+		limit = min(limit, room/4)
+	}
+	body := cut.abridge(s.sections(s.passages(rfc)), min(limit, room*4/5))
+	var read []control
+	if !cut.cut {
+		read = []control{{action: ActionRead, label: "Read in full"}}
+	}
+	all = slices.Concat(all, blocks(status, grounds, body, related), s.byline(rfc), objections.Blocks(), resolve, sinceHold.Blocks(),
+		cut.notice(s.address().blockID("cut")), s.controls(rfc, read...))
+	for i, c := range waiting {
+		all = append(all, s.confirmBlocks(strconv.Itoa(i), c, (room-body.Weight())*4/5/len(waiting))...)
+	}
+	if more := len(s.Confirms) - maxConfirms; more > 0 {
 		all = append(all, aside(richtext.Text(fmt.Sprintf("%d more will show here once these are dealt with.", more))))
 	}
 	text := s.name()
@@ -109,75 +125,34 @@ func (s Subject) status() richtext.Doc {
 	return doc
 }
 
-// summary is the start of the proposal and, while they matter, the options.
-func (s Subject) summary(rfc register.RFC) richtext.Doc {
-	switch {
-	case rfc.Text == "":
+// passages are all the entry's text that its grounds do not quote.
+func (s Subject) passages(rfc register.RFC) []register.Passage {
+	if rfc.Text == "" {
 		return nil
-	case s.State.Ended():
-		return markdown(rfc.Wording().Proposal, 350)
 	}
-	return slices.Concat(markdown(rfc.Wording().Proposal, 700), options(rfc, 1400), lastSettled(rfc))
+	all := rfc.Passages()
+	for _, p := range []register.Passage{{Lead: "Hold", Text: rfc.Hold()}, {Lead: "Resolution", Text: rfc.Resolution()}} {
+		if p.Text = strings.TrimSpace(strings.Replace(p.Text, s.grounds(rfc), "", 1)); p.Text != "" && (p.Lead != "Hold" || !s.State.Ended()) {
+			all = append(all, p)
+		}
+	}
+	return all
 }
 
 // stamp is how the bot opens a ruling's paragraph; the status says as much.
 var stamp = regexp.MustCompile(`^(?:\*\*Reviewed and approved [^*]*\*\* (?:Promotion is held: )?|(?:Parked|Withdrawn) \([^()]*\)[:,]? (?:until \d{4}-\d\d-\d\d, )?)`)
 
-// grounds quotes why the RFC is held, parked or withdrawn.
-func (s Subject) grounds(rfc register.RFC) richtext.Doc {
-	var text string
+// grounds is the paragraph that says why the RFC is held, parked or withdrawn.
+func (s Subject) grounds(rfc register.RFC) string {
 	switch {
-	case rfc.Text == "" || s.State == gate.CardWaiting && !slices.Contains(s.Acts, gate.Withdraw):
-		// A decision is on its way, and ends whatever stands.
+	case rfc.Text == "" || rfc.State == register.Promoted:
+		return ""
+	case s.State == gate.CardWaiting && !slices.Contains(s.Acts, gate.Withdraw):
+		return "" // a decision is on its way, and ends whatever stands
 	case rfc.State == register.Open:
-		text = rfc.Hold()
-	case rfc.State != register.Promoted:
-		text = rfc.Ruling()
+		return rfc.Hold()
 	}
-	return markdown(stamp.ReplaceAllString(text, ""), 300).Quoted()
-}
-
-// lastSettled is the newest round of answers, which the next ruling builds on.
-func lastSettled(rfc register.RFC) richtext.Doc {
-	for _, section := range slices.Backward(rfc.Sections()) {
-		if strings.HasPrefix(section.Lead, "Settled") {
-			return titled(richtext.Clip(section.Lead, 80), markdown(section.Body, 300))
-		}
-	}
-	return nil
-}
-
-// options gives each option an equal share of limit.
-func options(rfc register.RFC, limit int) richtext.Doc {
-	lettered := rfc.Options()
-	if len(lettered) == 0 {
-		return titled("Options", markdown(rfc.Wording().Options, limit/3))
-	}
-	var doc richtext.Doc
-	for _, o := range lettered {
-		item := []richtext.Run{richtext.Bold("(" + o.Letter + ") ")}
-		if note := standing(o); note != "" {
-			item = append(item, richtext.Italic(note+": "))
-		}
-		share := min(limit/5, limit/len(lettered)-60)
-		if share < 120 {
-			item = append(item, richtext.Text(richtext.Clip(o.Title, max(share, 20))))
-		} else {
-			item = append(item, markdown(o.Text, share).Runs()...)
-		}
-		doc = append(doc, richtext.Of(richtext.Line, item...)...)
-	}
-	return titled("Options", doc.Start(limit+300))
-}
-
-func standing(o register.Option) string {
-	switch {
-	case o.Preferred:
-		return "Preferred"
-	case o.Rejected:
-		return "Rejected"
-	}
-	return ""
+	return rfc.Ruling()
 }
 
 // source finds the message that an RFC was raised from, on its status line.
@@ -220,19 +195,14 @@ func (s Subject) byline(rfc register.RFC) []slack.Block {
 	return []slack.Block{aside(parts...)}
 }
 
-func (s Subject) objections(most, each int) richtext.Doc {
-	var doc richtext.Doc
-	for _, o := range s.Objections[:min(len(s.Objections), most)] {
-		name := richtext.Bold(richtext.Clip(o.By.Name, 40) + " objects: ")
-		doc = append(doc, richtext.Of(richtext.Quote, append([]richtext.Run{name}, markdown(o.Args.Text, each).Runs()...)...)...)
+func (s Subject) objections() []richtext.Doc {
+	all := make([]richtext.Doc, len(s.Objections))
+	for i, o := range s.Objections {
+		all[i] = runOn(s.markdown(o.Args.Text), richtext.Bold(richtext.Clip(o.By.Name, 40)+" objects: ")).Quoted()
 	}
-	return doc
+	return all
 }
 
 func (s Subject) sinceHold() richtext.Doc {
 	return titled("Changed since it was approved", changes(s.SinceHold))
-}
-
-func asked(ask gate.CardConfirm) richtext.Doc {
-	return slices.Concat(richtext.Of(richtext.Prose, runs(ask.Line)...), changes(ask.Diff), richtext.Markdown(ask.Quote).Quoted())
 }

@@ -19,6 +19,8 @@ const (
 	ActionNotes   = "approve_with_notes"
 	ActionRead    = "read" // its value is a page's number, or empty
 	ActionPreview = "preview"
+	// ActionRequestChanges is the act Object, on a change that waits for Confirm.
+	ActionRequestChanges = "request_changes"
 )
 
 // control is a button or an item of the menu.
@@ -80,10 +82,10 @@ func (s Subject) controls(rfc register.RFC, more ...control) []slack.Block {
 	return []slack.Block{slack.NewActionBlock(s.address().blockID("acts"), elements...)}
 }
 
-// resolveMenus offer to resolve each of the first fifty objections.
+// resolveMenus offer to resolve each of the first twenty objections.
 func (s Subject) resolveMenus() []slack.Block {
 	var all []slack.Block
-	for some := range slices.Chunk(s.Objections[:min(len(s.Objections), 50)], maxMenu) {
+	for some := range slices.Chunk(s.Objections[:min(len(s.Objections), 20)], maxMenu) {
 		var items []control
 		for _, o := range some {
 			label := "Resolve " + richtext.Clip(o.By.Name, 25) + ": " + richtext.Markdown(o.Args.Text).String()

@@ -1,8 +1,8 @@
 package screen
 
 import (
-	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/slack-go/slack"
@@ -27,6 +27,10 @@ type Ticket struct {
 	Source string `json:"source,omitempty"`
 	// First is the form's first input, which takes errors that have no other place.
 	First gate.Field `json:"first,omitempty"`
+	// Ticked are the options of an approval when its form was last drawn, and Worded
+	// those that its title and decision were written for.
+	Ticked []string              `json:"ticked,omitempty"`
+	Worded map[gate.Field]Worded `json:"worded,omitempty"`
 }
 
 // ParseTicket reads a form's private metadata.
@@ -90,9 +94,15 @@ func HasForm(kind gate.Kind) bool {
 // View draws the form of an act that has one.
 func (f Form) View() slack.ModalViewRequest {
 	s, form := sheet{Form: f}, forms[f.Ticket.Kind]
+	if at, _ := ParseAddress(f.Ticket.Address); f.Ticket.Kind == gate.Object && at.Ref.Where != 0 {
+		form.verb, form.draw = "Request changes", (*sheet).requestChanges
+	}
 	title, about := "Raise an RFC", f.Subject.Origin
 	if f.Ticket.Kind != gate.Raise {
 		title, about = form.verb+": "+f.Subject.ID(), strings.TrimPrefix(about+" · "+f.Subject.Title, " · ")
+	}
+	if richtext.Length(title) > maxTitle {
+		title, about = form.verb, f.Subject.ID()+": "+about
 	}
 	if about != "" {
 		s.show(heading(richtext.Clip(about, 400)))
@@ -115,9 +125,9 @@ func (s *sheet) overtaken() {
 	s.show(titled("Changed while this form was open", lines(s.Subject.Status...).Start(1200)))
 	switch diff := changes(s.Overtaken.Diff); {
 	case len(diff) > 0:
-		s.show(diff.Start(6000))
+		s.show(fit(diff, 6000, restOnCard))
 	case s.Overtaken.Reworded:
-		s.show(titled("It now reads", markdown(s.Subject.RFC().Body(), 6000)))
+		s.show(titled("It now reads", fit(s.Subject.markdown(s.Subject.RFC().Body()), 6000, restOnCard)))
 	}
 }
 
@@ -152,7 +162,7 @@ func (s *sheet) revise(rfc register.RFC) {
 	current := rfc.Wording()
 	if s.Overtaken != nil {
 		saving := message.Diff{Before: whole(current), After: whole(s.Typed.Wording(current))}
-		s.show(titled("Submitting now would make these changes to the new text", changes(saving).Start(12000)))
+		s.show(titled("Submitting now would make these changes to the new text", fit(changes(saving), 12000, "The fields below have your whole text.")))
 	}
 	s.text(input{field: gate.FieldTitle, label: "Title", required: true, given: current.Title})
 	s.text(input{field: gate.FieldProposal, label: "Proposal", required: true, multiline: true, given: current.Proposal})
@@ -161,45 +171,14 @@ func (s *sheet) revise(rfc register.RFC) {
 
 func whole(w register.Wording) string { return w.Title + "\n\n" + w.Proposal + "\n\n" + w.Options }
 
-func (s *sheet) approve(rfc register.RFC) {
-	first := s.Subject.Choice
-	if s.Typed != nil {
-		first.Options = s.Typed.ticked(gate.FieldOption)
+// lastSettled is the newest round of answers, which the next ruling builds on.
+func (s *sheet) lastSettled(rfc register.RFC) richtext.Doc {
+	for _, part := range slices.Backward(s.Subject.sections(rfc.Passages())) {
+		if strings.HasPrefix(part.label, "Settled") {
+			return fit(part.whole(), 3000, restOnCard)
+		}
 	}
-	// There is no draft until an option is chosen.
-	draft, _ := rfc.Draft(register.Choice{Options: first.Options})
-	s.show(s.Subject.sinceHold().Start(6000))
-	s.show(titled("Open questions", markdown(rfc.OpenQuestions(), 3000)))
-	s.show(options(rfc, 3000))
-	s.show(lastSettled(rfc))
-	s.letters(input{field: gate.FieldOption, label: "Option to approve", required: true}, rfc.Options(), first.Options)
-	s.text(input{field: gate.FieldNotes, label: "Notes", multiline: true, first: first.Text, hint: "They go into the ADR word for word."})
-	s.text(input{field: gate.FieldTitle, label: "Title of the ADR", given: cmp.Or(draft.Title, rfc.Title), first: first.Title})
-	s.text(input{field: gate.FieldDecision, label: "Decision", multiline: true, given: draft.Decision, first: first.Decision,
-		hint: "Drafted from what you approve. Reword it only if it misleads."})
-	if s.HasADRs {
-		s.text(input{field: gate.FieldSupersedes, label: "Supersedes", first: numbers(first.Supersedes), hint: "ADRs that this one replaces, such as 7, 9."})
-		s.text(input{field: gate.FieldAmends, label: "Amends", first: numbers(first.Amends), hint: "ADRs that this one changes in part."})
-	}
-	if s.Uses.Memory {
-		s.text(input{field: gate.FieldFormalizes, label: "Formalizes", first: first.Formalizes, hint: "The id of a fact in memory/continuity.md."})
-	}
-	s.closeThread(rfc)
-	s.blocks = append(s.blocks, slack.NewDividerBlock(), header("The ADR as it will be written"))
-	if s.Preview != "" {
-		s.show(markdown(s.Preview, 15000))
-	} else {
-		s.show(prose(s.NoPreview).Start(1000))
-	}
-	s.blocks = append(s.blocks, slack.NewActionBlock("", button(ActionPreview, "", "Refresh the preview")))
-}
-
-func numbers(adrs []register.ADRNumber) string {
-	ids := make([]string, len(adrs))
-	for i, adr := range adrs {
-		ids[i] = adr.String()
-	}
-	return strings.Join(ids, ", ")
+	return nil
 }
 
 func (s *sheet) reason(label, hint string) {
@@ -213,8 +192,8 @@ func (s *sheet) withdraw(rfc register.RFC) {
 }
 
 func (s *sheet) settle(rfc register.RFC) {
-	s.show(titled("Open questions", markdown(rfc.OpenQuestions(), 10000)))
-	s.show(lastSettled(rfc))
+	s.show(titled("Open questions", fit(s.Subject.markdown(rfc.OpenQuestions()), 10000, restOnCard)))
+	s.show(s.lastSettled(rfc))
 	s.text(input{field: gate.FieldNotes, label: "What is settled", required: true, multiline: true,
 		hint: "It is added to the RFC with your name and the date. The RFC stays open."})
 	s.letters(input{field: gate.FieldOption, label: "Option, for now"}, rfc.Options(), nil)
@@ -236,4 +215,9 @@ func (s *sheet) amend(register.RFC) {
 
 func (s *sheet) object(register.RFC) {
 	s.reason("Your concern", "The author is told. It blocks promotion until you or an approver resolve it.")
+}
+
+func (s *sheet) requestChanges(register.RFC) {
+	s.reason("What should change", "The author is told, and your words are also posted on the pull request. "+
+		"This is an objection: it stands until you or an approver resolve it.")
 }

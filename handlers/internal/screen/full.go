@@ -2,11 +2,10 @@ package screen
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/slack-go/slack"
-
-	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 )
 
 // maxPage is the weight of a page, which keeps a view under Slack's 250 kB.
@@ -15,14 +14,14 @@ const maxPage = 30000
 // Full draws one page, counted from zero, of all that a card has only the start of.
 func Full(s Subject, page int) slack.ModalViewRequest {
 	doc := heading(s.Title)
-	for _, ask := range s.Confirms {
-		doc = append(doc, asked(ask)...)
+	for _, c := range s.Confirms {
+		doc = append(doc, slices.Concat(s.covered(c)...)...)
 	}
-	doc = append(doc, s.objections(len(s.Objections), 2*maxInput)...)
+	doc = append(doc, slices.Concat(s.objections()...)...)
 	doc = append(doc, s.sinceHold()...)
 	rfc := s.RFC()
 	if rfc.Text != "" {
-		doc = append(doc, richtext.Markdown(rfc.Body())...)
+		doc = append(doc, s.markdown(rfc.Body())...)
 	}
 	pages := doc.Pages(maxPage)
 	page = min(max(page, 0), len(pages)-1)

@@ -11,6 +11,7 @@ import (
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -47,7 +48,8 @@ func subject(t testing.TB, text string, n int) screen.Subject {
 		s.Authors = append(s.Authors, gate.Person{Name: oneLine})
 		s.Objections = append(s.Objections, gate.Event{Seq: int64(i + 1), By: gate.Person{Name: oneLine}, Args: gate.Args{Text: text[:min(len(text), 3000)]}})
 		if i < 5 {
-			s.Confirms = append(s.Confirms, gate.CardConfirm{Ref: s.Ref, Line: message.Line{{Text: "Pull request #4 " + oneLine}}, Quote: text, Diff: diff})
+			s.Confirms = append(s.Confirms, gate.CardConfirm{Ref: s.Ref, Line: message.Line{{Text: "Pull request #4 " + oneLine}}, Quote: text, Diff: diff,
+				Facts: []string{oneLine}, Warnings: []string{oneLine}, SinceRuled: diff})
 		}
 	}
 	return s
@@ -69,21 +71,22 @@ func draw(s screen.Subject) gallery {
 	for i := range 70 {
 		s.State, s.Turn = states[i%len(states)], []gate.UserID{"U1"}
 		many = append(many, s)
-		found = append(found, screen.Found{Hit: register.Hit{RFC: 1, Title: s.Title, Excerpt: text[:min(len(text), 400)]}, URL: s.URL})
+		found = append(found, screen.Found{Hit: query.Hit{ID: "RFC-0001", Title: s.Title, Excerpt: text[:min(len(text), 400)]}, URL: s.URL})
 		moments = append(moments, gate.Moment{Line: message.Line{{Text: s.Title}}, Quote: text[:min(len(text), 400)]})
 	}
 	g := gallery{
 		Messages: map[string]screen.Message{
-			"private":  screen.PrivateCard(s, "Nothing is recorded yet. Read the card, then use its buttons or its menu."),
-			"notice":   screen.Notice(gate.Notice{Lines: s.Status, Diff: diff, Quote: text}, s.Link),
-			"refusal":  screen.Refusal(&gate.Refusal{Reason: "No: " + text, Diff: diff, Quote: text}),
-			"said":     screen.Say("No " + s.Title[:min(len(s.Title), 200)]),
-			"recorded": screen.Recorded("C0DESIGN001"),
-			"list":     screen.List("All", many),
-			"search":   screen.Search(found),
-			"history":  screen.History(s, moments, time.UTC),
-			"adr":      screen.ADR(register.ADR{Number: 7, Title: s.Title, Status: "accepted", Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}, s.Origin),
-			"help":     screen.Help("No "+s.Title, []screen.Usage{{Command: "/rfc list", Does: "lists"}}, text),
+			"private":    screen.PrivateCard(s, "Nothing is recorded yet. Read the card, then use its buttons or its menu."),
+			"notice":     screen.Notice(s.Register, gate.Notice{Lines: s.Status, Diff: diff, Quote: text}, s.Link),
+			"to confirm": screen.Notice(s.Register, gate.Notice{Lines: s.Status, Diff: diff, Quote: text, Confirm: gate.Ref{Key: s.Key, Where: 4}}, s.Link),
+			"refusal":    screen.Refusal(&gate.Refusal{Reason: "No: " + text, Diff: diff, Quote: text}),
+			"said":       screen.Say("No " + s.Title[:min(len(s.Title), 200)]),
+			"recorded":   screen.Recorded("C0DESIGN001"),
+			"list":       screen.List("All", many),
+			"search":     screen.Search(found),
+			"history":    screen.History(s, moments, time.UTC),
+			"adr":        screen.ADR(register.ADR{Number: 7, Title: s.Title, Status: "accepted", Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}, s.Origin),
+			"help":       screen.Help("No "+s.Title, []screen.Usage{{Command: "/rfc list", Does: "lists"}}, text),
 		},
 		Modals: map[string]slack.ModalViewRequest{"full": screen.Full(s, 0), "second page": screen.Full(s, 1)},
 		Homes:  map[string]slack.HomeTabViewRequest{"home": screen.Home("U1", many), "empty": screen.Home("U1", nil), "none": screen.NoHome("No.")},

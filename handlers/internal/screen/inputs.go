@@ -15,6 +15,7 @@ import (
 type input struct {
 	field       gate.Field
 	label, hint string
+	example     string // shows while the input is empty
 	required    bool
 	multiline   bool
 	// given is the text that stands unless the person changes it, and first is a
@@ -56,6 +57,9 @@ func (s *sheet) text(in input) {
 		return
 	}
 	element := slack.NewPlainTextInputBlockElement(nil, id)
+	if in.example != "" {
+		element.Placeholder = plain(in.example, 150)
+	}
 	element.Multiline = in.multiline
 	if fits(text) {
 		element.InitialValue = text

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -61,7 +62,7 @@ func List(title string, subjects []Subject) Message {
 
 // Found is one result of a search.
 type Found struct {
-	register.Hit
+	query.Hit
 	Rank        int // its place among its own register's results
 	Origin, URL string
 }
@@ -70,14 +71,10 @@ type Found struct {
 func Search(found []Found) Message {
 	var doc richtext.Doc
 	for _, f := range found {
-		id := f.ADR.String()
-		if f.RFC != 0 {
-			id = f.RFC.String()
-		}
-		runs := []richtext.Run{richtext.Link(strings.TrimSpace(f.Origin+" "+id), f.URL)}
+		runs := []richtext.Run{richtext.Link(strings.TrimSpace(f.Origin+" "+f.ID), f.URL)}
 		runs = append(runs, titleRuns(richtext.Bold(" "+richtext.Clip(f.Title, 120)))...)
-		if excerpt := markdown(strings.TrimPrefix(f.Excerpt, "Proposal. "), 300).Runs(); len(excerpt) > 0 {
-			runs = append(append(runs, richtext.Text("\n")), excerpt...)
+		if words := excerpt(strings.TrimPrefix(f.Excerpt, "Proposal. "), 300); len(words) > 0 {
+			runs = append(append(runs, richtext.Text("\n")), words...)
 		}
 		doc = append(doc, richtext.Of(richtext.Prose, runs...)...)
 	}
@@ -89,7 +86,7 @@ func History(s Subject, oldestFirst []gate.Moment, zone *time.Location) Message 
 	var doc richtext.Doc
 	for _, m := range slices.Backward(oldestFirst) {
 		line := append([]richtext.Run{richtext.Bold(m.At.In(zone).Format("2006-01-02 15:04 "))}, runs(m.Line)...)
-		if quote := markdown(m.Quote, 250).Runs(); len(quote) > 0 {
+		if quote := excerpt(m.Quote, 250); len(quote) > 0 {
 			line = slices.Concat(line, []richtext.Run{richtext.Text(" “")}, quote, []richtext.Run{richtext.Text("”")})
 		}
 		doc = append(doc, richtext.Of(richtext.Bullet, line...).Start(600)...)
@@ -104,7 +101,7 @@ func History(s Subject, oldestFirst []gate.Moment, zone *time.Location) Message 
 func ADR(adr register.ADR, origin string) Message {
 	title := richtext.Clip(strings.TrimSpace(origin+" "+adr.Number.String())+": "+adr.Title, 400)
 	about := strings.Join(slices.DeleteFunc([]string{adr.Status, adr.Date, adr.Path}, func(s string) bool { return s == "" }), " · ")
-	return compose(titled(title, prose(richtext.Clip(about, 400))), markdown(adr.Body(), maxMessage-1500))
+	return compose(titled(title, prose(richtext.Clip(about, 400))), fit(richtext.Markdown(adr.Body()), maxMessage-1500, restOnGitHub))
 }
 
 // Usage is one line of the help.

@@ -13,6 +13,7 @@ import (
 	"github.com/rfcgate/rfcgate/handlers/internal/worddiff"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
 
 // Slack's caps, in characters.
@@ -50,18 +51,26 @@ func FieldError(words string) string { return richtext.Clip(strings.TrimSpace(wo
 // Refusal tells a person why their act changed nothing.
 func Refusal(refusal *gate.Refusal) Message {
 	said := prose(refusal.Reason).Start(2000)
-	return compose(said, changes(refusal.Diff).Start(4000), markdown(refusal.Quote, 500).Quoted())
+	return compose(said, fit(changes(refusal.Diff), 4000, restOnCard), fit(richtext.Markdown(refusal.Quote).Quoted(), 1000, restOnCard))
 }
 
 // Notice is a message other than a card. cardURL may be empty.
-func Notice(notice gate.Notice, cardURL string) Message {
-	said := lines(notice.Lines...).Start(maxMessage - 1500)
+func Notice(in reconcile.RegisterID, notice gate.Notice, cardURL string) Message {
+	said := lines(notice.Lines...).Start(maxMessage - 2500)
 	if cardURL != "" {
 		said = append(said, richtext.Of(richtext.Line, richtext.Link("Open the card", cardURL))...)
 	}
 	room := maxMessage - said.Weight()
-	diff := changes(notice.Diff).Start(min(room, 4000) * 2 / 3)
-	return compose(said, diff, markdown(notice.Quote, room-diff.Weight()).Quoted())
+	diff, quote := changes(notice.Diff), richtext.Markdown(notice.Quote).Quoted()
+	if notice.Confirm.Key == "" {
+		diff = fit(diff, min(room*2/3, 4000), restOnGitHub)
+		return compose(said, diff, fit(quote, room-diff.Weight(), "It is too long for one message."))
+	}
+	var cut cutter
+	at := Address{in, notice.Confirm}
+	m := compose(said, cut.share([]richtext.Doc{diff, quote}, room*2/3))
+	m.Blocks = append(append(m.Blocks, cut.notice(at.blockID("cut"))...), confirmButtons(at, "", said.String()))
+	return m
 }
 
 func compose(said richtext.Doc, more ...richtext.Doc) Message {
@@ -102,19 +111,21 @@ func titled(title string, doc richtext.Doc) richtext.Doc {
 	if len(doc) == 0 {
 		return nil
 	}
-	doc = slices.Concat(heading(title), doc)
-	if doc[1].Kind == richtext.Prose {
-		doc[1].Kind = richtext.Line
+	return below(heading(title), doc)
+}
+
+// below sets a document under a label, without a gap.
+func below(label, doc richtext.Doc) richtext.Doc {
+	doc = slices.Concat(label, doc)
+	if n := len(label); n > 0 && len(doc) > n && doc[n].Kind == richtext.Prose {
+		doc[n].Kind = richtext.Line
 	}
 	return doc
 }
 
-// markdown lays out the start of a text, and parses little more than that.
-func markdown(source string, limit int) richtext.Doc {
-	if source == "" || limit <= 0 {
-		return nil
-	}
-	return richtext.Markdown(source[:min(len(source), 16*limit)]).Start(limit)
+// excerpt is the start of a text as one line, for a list.
+func excerpt(source string, limit int) []richtext.Run {
+	return richtext.Markdown(source).Start(limit).Runs()
 }
 
 func runs(line message.Line) []richtext.Run {

@@ -17,6 +17,7 @@ import (
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack/blockkit"
 	"github.com/rfcgate/rfcgate/internal/testenv"
 	"github.com/rfcgate/rfcgate/register"
@@ -150,7 +151,7 @@ func TestACardIsCalm(t *testing.T) {
 		{gate.CardDropped, nil, []string{"Read in full"}},
 	} {
 		s := subject(t, "x", 0)
-		s.State, s.Acts = c.state, c.acts
+		s.State, s.Acts, s.Text = c.state, c.acts, open("**Proposal.** P.").Text
 		var got []string
 		for _, control := range blockkit.Controls(blocksOf(t, screen.Card(s))) {
 			got = append(got, cmp.Or(control.Element.Obj("text").Str("text"), control.Element.Str("type")))
@@ -172,6 +173,7 @@ func TestAParkedCardQuotesTheReasonAlone(t *testing.T) {
 func TestTheConfirmationNamesTheOption(t *testing.T) {
 	s := subject(t, "forward", 2)
 	s.Choice = gate.Args{Options: []string{"b"}, Supersedes: []register.ADRNumber{3}}
+	s.Objections, s.SinceHold = nil, message.Diff{}
 	got := blockkit.Controls(blocksOf(t, screen.Card(s)))[0].Element.Obj("confirm").Obj("text").Str("text")
 	if !strings.Contains(got, "option (b) Way forward") || !strings.Contains(got, "supersedes ADR-0003") {
 		t.Error(got)
@@ -209,7 +211,7 @@ func TestNoMarkdownShowsRawInListsHistoryRefusalsOrMenus(t *testing.T) {
 	s.Title, s.Objections[0].Args.Text = "Expose `for_each`", typed
 	for name, shown := range map[string][]byte{
 		"list":    encode(t, screen.List("All", []screen.Subject{s})),
-		"search":  encode(t, screen.Search([]screen.Found{{Hit: register.Hit{RFC: 1, Title: s.Title}}})),
+		"search":  encode(t, screen.Search([]screen.Found{{Hit: query.Hit{ID: "RFC-0001", Title: s.Title}}})),
 		"history": encode(t, screen.History(s, []gate.Moment{{Quote: typed}}, time.UTC)),
 		"refusal": encode(t, screen.Refusal(&gate.Refusal{Reason: "No.", Quote: typed})),
 		"card":    encode(t, screen.Card(s).Blocks[1:]), // a header cannot be styled, and keeps the title as it is
