@@ -3,7 +3,12 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,11 +16,12 @@ import (
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/bot"
 	"github.com/rfcgate/rfcgate/internal/sandbox"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 func (a *app) demoCommand() *cobra.Command {
 	var (
-		options sandbox.Options
+		options sandboxOptions
 		level   string
 	)
 	cmd := &cobra.Command{
@@ -24,14 +30,15 @@ func (a *app) demoCommand() *cobra.Command {
 		Long: `Run the real bot against stand-ins for Slack and GitHub, and print the address
 of a page on which you play the people. It needs git, and no account or network.`,
 		Example: `  rfcgate demo
-  rfcgate demo --repo ~/src/shop`,
+  rfcgate demo --repo ~/src/shop
+  rfcgate demo --repo ~/src/shop --dir design`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log, err := a.logger("text", level)
 			if err != nil {
 				return err
 			}
-			return withSandbox(cmd.Context(), options, func(box *sandbox.Sandbox) error {
+			return a.withSandbox(cmd.Context(), options, func(box *sandbox.Sandbox) error {
 				// The bot sees none of the user's environment, so no real token or database.
 				settings, err := config.Load(config.Source{File: box.Config, Getenv: box.Getenv})
 				if err != nil {
@@ -65,7 +72,7 @@ func (a *app) invite(url string) {
 }
 
 func (a *app) sandboxCommand() *cobra.Command {
-	var options sandbox.Options
+	var options sandboxOptions
 	cmd := &cobra.Command{
 		Use:   "sandbox",
 		Short: "Run the stand-ins for Slack and GitHub, to rehearse a set-up",
@@ -74,7 +81,7 @@ the repository's path, and the settings file and environment for serve or doctor
 		Example: `  rfcgate sandbox --repo . --state /tmp/rehearsal`,
 		Args:    arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withSandbox(cmd.Context(), options, func(box *sandbox.Sandbox) error {
+			return a.withSandbox(cmd.Context(), options, func(box *sandbox.Sandbox) error {
 				if err := json.NewEncoder(a.stdout).Encode(box.Info); err != nil {
 					return err
 				}
@@ -88,9 +95,17 @@ the repository's path, and the settings file and environment for serve or doctor
 	return cmd
 }
 
-func sandboxFlags(cmd *cobra.Command, options *sandbox.Options) {
+// sandboxOptions adds the settings that say where the repository keeps its register.
+type sandboxOptions struct {
+	sandbox.Options
+	dir, ledger string
+}
+
+func sandboxFlags(cmd *cobra.Command, options *sandboxOptions) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Repo, "repo", "", "work on a copy of the files in `DIR` (default: a small sample)")
+	flags.StringVar(&options.dir, "dir", "", "the `FOLDER` of RFC.md in the repository (default: docs/arch-decisions)")
+	flags.StringVar(&options.ledger, "ledger", "", "the `PATH` of ADR.md, or of a folder of ADR files, in the repository (default: found)")
 	flags.StringVar(&options.State, "state", "", "keep the repository, settings and database in this new `DIR` (default: discard them)")
 	flags.IntVar(&options.Port, "port", 0, "the `PORT` on 127.0.0.1 (default: any free one)")
 	_ = cmd.MarkFlagDirname("repo")
@@ -99,17 +114,50 @@ func sandboxFlags(cmd *cobra.Command, options *sandbox.Options) {
 
 // withSandbox keeps the stand-ins running until use returns, which may be after
 // ctx ends: a bot needs them while it finishes its work.
-func withSandbox(ctx context.Context, options sandbox.Options, use func(*sandbox.Sandbox) error) (err error) {
+func (a *app) withSandbox(ctx context.Context, options sandboxOptions, use func(*sandbox.Sandbox) error) (err error) {
+	for _, setting := range [][2]string{{"dir", options.dir}, {"ledger", options.ledger}} {
+		name, value := setting[0], filepath.ToSlash(setting[1])
+		if !fs.ValidPath(path.Clean(value)) {
+			return usagef("--%s takes a path from the repository's root, such as docs/design", name)
+		}
+		if value != "" {
+			options.Register += fmt.Sprintf("%s: %q\n", name, path.Clean(value))
+		}
+	}
 	if options.State == "" {
 		if options.State, err = os.MkdirTemp("", "rfcgate-sandbox-"); err != nil {
 			return err
 		}
 		defer os.RemoveAll(options.State)
 	}
-	box, err := sandbox.Start(context.WithoutCancel(ctx), options)
+	box, err := sandbox.Start(context.WithoutCancel(ctx), options.Options)
 	if err != nil {
 		return err
 	}
 	defer box.Close()
+	if options.Repo != "" {
+		a.noteMissingRegister(options)
+	}
 	return use(box)
+}
+
+// noteMissingRegister explains an empty channel. That is no error: the first raise starts a register.
+func (a *app) noteMissingRegister(options sandboxOptions) {
+	root := os.DirFS(options.Repo)
+	files, err := register.Load(root, filepath.ToSlash(options.dir), filepath.ToSlash(options.ledger))
+	if _, found := files.Content[files.Register]; found || err != nil {
+		return // the bot reports files that it cannot read
+	}
+	var elsewhere []string
+	for _, depth := range []string{"", "*/", "*/*/", "*/*/*/"} {
+		matches, _ := fs.Glob(root, depth+"RFC.md") // the pattern is well formed
+		for _, match := range matches {
+			elsewhere = append(elsewhere, "--dir "+path.Dir(match))
+		}
+	}
+	advice := "If the register is elsewhere, name its folder with --dir; or type /rfc raise to start one."
+	if len(elsewhere) > 0 {
+		advice = "To use an RFC.md that it does have, add " + strings.Join(elsewhere[:min(len(elsewhere), 5)], " or ")
+	}
+	a.notef("%s has no %s, so the channel starts with no cards. %s", options.Repo, files.Register, advice)
 }
