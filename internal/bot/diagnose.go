@@ -23,14 +23,16 @@ import (
 // findings come first, then each register's. The bot may be running.
 func Diagnose(ctx context.Context, cfg *config.Config) []diagnosis.Finding {
 	type findings = []diagnosis.Finding
+	slack := handlers.New(*cfg, slog.New(slog.DiscardHandler))
 	trials := []func(context.Context) findings{
 		func(ctx context.Context) findings {
 			return append(findings{diagnoseDatabase(ctx, cfg.Database)}, diagnoseListener(cfg.Listen)...)
 		},
-		handlers.New(*cfg, slog.New(slog.DiscardHandler)).Diagnose,
+		slack.Diagnose,
+		func(ctx context.Context) findings { return diagnoseOtherBots(ctx, cfg, slack) },
 	}
 	if github, err := ghsync.New(cfg.GitHub, nil); err != nil {
-		trials = append(trials, func(context.Context) findings { return findings{failed("GitHub", err, "Mend that setting.")} })
+		trials = append(trials, func(context.Context) findings { return findings{failed("GitHub", err, "Fix that setting.")} })
 	} else {
 		for _, r := range cfg.Registers {
 			trials = append(trials, github.Repository(r).Diagnose)

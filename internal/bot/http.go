@@ -83,9 +83,14 @@ func (b *bot) connected() bool {
 func (b *bot) readiness(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
 	defer cancel()
-	switch err := b.store.Ping(ctx); {
+	switch err := b.store.Ready(ctx); {
 	case errors.Is(err, store.ErrNewer):
 		http.Error(w, "a newer release has upgraded the database", http.StatusServiceUnavailable)
+	case errors.Is(err, store.ErrFileChanged):
+		http.Error(w, "the database file was deleted, moved or replaced", http.StatusServiceUnavailable)
+	case errors.Is(err, store.ErrUnwritable):
+		b.log.Warn("the database cannot be written; check its free space", "error", err)
+		http.Error(w, "the database cannot be written", http.StatusServiceUnavailable)
 	case err != nil:
 		b.log.Warn("the database does not answer", "error", err)
 		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)

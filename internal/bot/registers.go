@@ -51,7 +51,7 @@ func enrol(ctx context.Context, db *store.Store, registers []config.Register) ([
 	ids := make([]reconcile.RegisterID, len(registers))
 	for _, stayed := range []bool{true, false} {
 		for i, r := range registers {
-			location := r.Repo + "@" + r.Base + ":" + r.Dir
+			location := locationOf(r)
 			if slices.ContainsFunc(known, func(e store.Enrolled) bool { return e.Location == location }) != stayed {
 				continue
 			}
@@ -62,6 +62,8 @@ func enrol(ctx context.Context, db *store.Store, registers []config.Register) ([
 	}
 	return ids, nil
 }
+
+func locationOf(r config.Register) string { return r.Repo + "@" + r.Base + ":" + r.Dir }
 
 // resolve turns Slack's names into ids. It waits out an outage, and gives up on
 // a fault that a person must fix.

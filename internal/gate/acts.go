@@ -111,6 +111,9 @@ func rulingEvidence(entry register.RFC) string {
 // ForAnyone reports whether the act needs no standing: anyone in the channel may make it.
 func (k Kind) ForAnyone() bool { return k == Raise || k == Revise || k == Object }
 
+// Known reports whether this release has rules for the act.
+func (k Kind) Known() bool { return rules[k].noun != "" }
+
 func (k Kind) ruling() bool  { return rules[k].ruling }
 func (k Kind) decides() bool { return rules[k].to != "" }
 

@@ -27,6 +27,9 @@ type World struct {
 	// Faults say why a record's last write failed. It is nil until this process
 	// has tried the writes of one plan.
 	Faults map[Key]Fault
+	// Restored is the last event before the database was backed up, if it is a
+	// restored copy. Any ruling up to it may have been undone since.
+	Restored int64
 	// Reviews spares work from one pass to the next. It may be nil.
 	Reviews *Reviews
 	Now     time.Time

@@ -39,6 +39,9 @@ func (p *pass) endStaleActs() {
 			continue
 		}
 		for _, act := range r.Acts {
+			if act.Kind.ruling() && act.Seq <= p.Restored {
+				p.reject(r, Lapsed, "the bot's database was restored from a backup, which cannot know whether it was taken back; rule again if it stands", act)
+			}
 			if !r.stillEntitled(p.Policy.forRFC(r.Authors), act) {
 				p.reject(r, Cancelled, act.By.Name+" is no longer an approver", act)
 			}

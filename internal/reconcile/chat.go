@@ -18,6 +18,8 @@ type chatLoop struct {
 	pacer        *pacer
 	leadingSince time.Time
 	swept        time.Time // when the channel was last read back
+	identity     Identity  // loaded by the first pass
+	otherBotSeen time.Time // of the newest sighting that was reported
 	// summaries spare a pass from building the cards that have not changed.
 	summaries map[gate.Key]cardSummary
 
@@ -83,6 +85,11 @@ func (c *chatLoop) pass(ctx, writes context.Context) (time.Time, error) {
 }
 
 func (c *chatLoop) load(ctx context.Context) (err error) {
+	if c.identity.ID == "" {
+		if c.identity, err = c.store.Identity(ctx); err != nil {
+			return err
+		}
+	}
 	// Memory is read before the records, which are then no older than it.
 	if c.memory, err = c.store.Memory(ctx, c.id); err != nil {
 		return err
@@ -193,7 +200,7 @@ func (c *chatLoop) update(ctx context.Context, posting Posting, card gate.Card, 
 	if err := c.savePosting(ctx, posting); err != nil {
 		return posting, err
 	}
-	err := c.channel.UpdateCard(ctx, posting.Message, card, revision)
+	err := c.channel.UpdateCard(ctx, posting.Message, card, signed(revision, c.identity))
 	if errors.Is(err, ErrGone) {
 		return Posting{Key: posting.Key}, nil
 	}
@@ -211,7 +218,7 @@ func (c *chatLoop) post(ctx context.Context, posting Posting, card gate.Card, re
 	if err := c.savePosting(ctx, posting); err != nil {
 		return posting, err
 	}
-	if posting.Message, err = c.channel.PostCard(ctx, card, revision); err == nil {
+	if posting.Message, err = c.channel.PostCard(ctx, card, signed(revision, c.identity)); err == nil {
 		c.log.Info("card posted", "key", posting.Key, rfcAttr(card.Number), "state", card.State, "message", posting.Message)
 	}
 	return posting, err
@@ -219,7 +226,7 @@ func (c *chatLoop) post(ctx context.Context, posting Posting, card gate.Card, re
 
 // readBack looks for a card whose posting had no clear answer.
 func (c *chatLoop) readBack(ctx context.Context, posting Posting) (Posting, error) {
-	found, err := c.channel.FindCards(ctx, posting.Tried.Add(-clockSkew))
+	found, err := c.findCards(ctx, posting.Tried.Add(-clockSkew))
 	for _, card := range found {
 		if card.Key == posting.Key {
 			posting.Message, posting.Revision = card.ID, card.Revision

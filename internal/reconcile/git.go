@@ -25,6 +25,14 @@ type gitLoop struct {
 	// reruns counts the passes in a row that asked for another at once.
 	reruns int
 
+	// halted is set from a pass that passOrHalt stopped until one that works.
+	halted bool
+	halts  backoff
+
+	// newestPull is the highest number in any snapshot so far, once sawPulls is set.
+	newestPull gate.PullNumber
+	sawPulls   bool
+
 	// statusesRefused is set when GitHub refuses a status for lack of permission,
 	// and stays set until one is accepted.
 	statusesRefused bool
@@ -49,6 +57,9 @@ func (g *gitLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	g.pacer.begin()
 	world, watch, err := g.gather(ctx)
 	if err != nil {
+		return time.Time{}, err
+	}
+	if err := g.watchForOtherBot(ctx, world); err != nil {
 		return time.Time{}, err
 	}
 	plan := gate.Next(world)
@@ -89,6 +100,9 @@ func (g *gitLoop) gather(ctx context.Context) (world gate.World, watch gate.Watc
 		g.base = &files
 	}
 	if world.Memory, err = g.store.Memory(ctx, g.id); err != nil {
+		return world, watch, err
+	}
+	if world.Restored, err = g.store.Restored(ctx, g.id); err != nil {
 		return world, watch, err
 	}
 	if world.Records, err = g.store.Records(ctx, g.id); err != nil {

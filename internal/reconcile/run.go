@@ -63,7 +63,7 @@ func lead(ctx context.Context, leader Leader, registers []*Register) {
 	var loops sync.WaitGroup
 	for _, r := range registers {
 		git, chat := newGitLoop(r, leader), newChatLoop(r, leader)
-		loops.Go(func() { r.loop(ctx, r.wakeGit, func() (time.Time, error) { return git.pass(ctx, writes) }) })
+		loops.Go(func() { r.loop(ctx, r.wakeGit, func() (time.Time, error) { return git.passOrHalt(ctx, writes) }) })
 		loops.Go(func() { r.loop(ctx, r.wakeChat, func() (time.Time, error) { return chat.pass(ctx, writes) }) })
 	}
 	loops.Wait()
@@ -73,7 +73,7 @@ func lead(ctx context.Context, leader Leader, registers []*Register) {
 func (r *Register) loop(ctx context.Context, woken wakeUp, pass func() (next time.Time, err error)) {
 	var retry backoff
 	for ctx.Err() == nil {
-		next, err := pass()
+		next, err := contain(pass)
 		if err == nil {
 			retry = backoff{}
 		} else if ctx.Err() == nil {

@@ -20,6 +20,12 @@ type Store interface {
 	// hash of the location, so that a new database gives the same one.
 	Enrol(ctx context.Context, name, location string) (RegisterID, error)
 
+	// Identity is the same for all registers and replicas.
+	Identity(ctx context.Context) (Identity, error)
+	// Restored returns the number of the register's last event when the database was
+	// backed up, if this is such a copy; otherwise zero.
+	Restored(ctx context.Context, id RegisterID) (seq int64, err error)
+
 	// Memory is zero before the first pass.
 	Memory(ctx context.Context, id RegisterID) (gate.Memory, error)
 	// Files are those of the base, as the last pass saw them; zero before it.
@@ -48,6 +54,10 @@ type Store interface {
 
 // ErrStale says that an act was judged on a record that has since changed.
 var ErrStale = errors.New("the record has changed")
+
+// ErrUnreadable says that stored data is damaged, or holds something that only a
+// newer release knows. Reading it again will not help.
+var ErrUnreadable = errors.New("the register's stored data cannot be read")
 
 // Leader is the database as only the leader may use it. Once another replica
 // leads, every write fails.
@@ -81,6 +91,8 @@ type Findings struct {
 	Outcomes []gate.Event
 	// Notices join the outbox, except those whose id is known.
 	Notices []gate.Notice
+	// OtherBot replaces the stored sighting, which doctor reports; nil leaves that.
+	OtherBot *Sighting
 }
 
 // Posting is what is known of one record's card.

@@ -15,7 +15,7 @@ const adoptedKey gate.Key = ""
 // adopt finds the cards that were posted before this database existed. They
 // carry other keys, so they are known by their RFC's number; the newest wins.
 func (c *chatLoop) adopt(ctx context.Context, outbox []QueuedNotice) error {
-	found, err := c.channel.FindCards(ctx, time.Time{})
+	found, err := c.findCards(ctx, time.Time{})
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (c *chatLoop) sweep(ctx context.Context) error {
 		if !since.IsZero() {
 			since = since.Add(-clockSkew)
 		}
-		found, err := c.channel.FindCards(ctx, since)
+		found, err := c.findCards(ctx, since)
 		if err != nil {
 			return err
 		}

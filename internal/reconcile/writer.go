@@ -50,10 +50,16 @@ func (w *writer) run(ctx, writes context.Context) error {
 	maps.DeleteFunc(w.faults, func(key gate.Key, _ gate.Fault) bool {
 		return !slices.ContainsFunc(w.plan.Writes, func(write gate.Write) bool { return write.Key == key })
 	})
-	if err := w.checks(ctx, writes); err != nil {
+	// Statuses go first, as they stop merges. After a halt they are red already, and
+	// turn green only once the rest of the pass has been seen to work.
+	first, second := w.checks, w.steps
+	if w.halted {
+		first, second = second, first
+	}
+	if err := first(ctx, writes); err != nil {
 		return err
 	}
-	if err := w.steps(ctx, writes); err != nil {
+	if err := second(ctx, writes); err != nil {
 		return err
 	}
 	w.again = w.again || checkFault != w.checkFault || !maps.Equal(faults, w.faults)
@@ -166,7 +172,7 @@ func (w *writer) step(ctx context.Context, write gate.Write) error {
 	case gate.StepClose:
 		return w.close(ctx, record, write)
 	}
-	return fmt.Errorf("the plan holds the step %q, which this program cannot carry out", write.Step)
+	return fmt.Errorf("%w: the plan holds the unknown step %q", errDefect, write.Step)
 }
 
 // push stores the commit's id before it moves the branch. If the answer is lost,

@@ -21,7 +21,7 @@ func (s *Store) Append(ctx context.Context, id reconcile.RegisterID, version int
 	}
 	key := label(act.Key)
 	var seq int64
-	err = s.engine.write(ctx, id, func(ctx context.Context, tx *sql.Tx) (err error) {
+	err = s.write(ctx, id, func(ctx context.Context, tx *sql.Tx) (err error) {
 		if seq, err = reserve(ctx, tx, id, 1); err != nil {
 			return err
 		}

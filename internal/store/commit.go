@@ -59,21 +59,23 @@ func (l *leader) Commit(ctx context.Context, id reconcile.RegisterID, findings r
 	})
 }
 
-func documentRows(findings reconcile.Findings) ([]row, error) {
-	var rows []row
-	if findings.Memory != nil {
-		body, err := encode(findings.Memory)
-		if err != nil {
-			return nil, err
+func documentRows(findings reconcile.Findings) (rows []row, err error) {
+	for _, document := range []struct {
+		name    string
+		value   any
+		changed bool
+	}{
+		{memoryDocument, findings.Memory, findings.Memory != nil},
+		{filesDocument, findings.Files, findings.Files != nil},
+		{otherBotDocument, findings.OtherBot, findings.OtherBot != nil},
+	} {
+		if document.changed {
+			body, err := encode(document.value)
+			if err != nil {
+				return nil, err
+			}
+			rows = append(rows, row{document.name, body})
 		}
-		rows = append(rows, row{memoryDocument, body})
-	}
-	if findings.Files != nil {
-		body, err := encode(findings.Files)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, row{filesDocument, body})
 	}
 	return rows, nil
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -21,12 +22,24 @@ func encode[T any](value T) (string, error) {
 	return string(body), err
 }
 
+// decode refuses a field that it does not know. That is a newer release's, and this
+// one would misjudge the value without it, and drop it by storing the value again.
 func decode[T any](body []byte) (T, error) {
 	var value T
-	if err := json.Unmarshal(body, &value); err != nil {
-		return value, fmt.Errorf("a stored %T is damaged (%w); restore a backup", value, err)
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	switch err := decoder.Decode(&value); {
+	case err == nil:
+		return value, nil
+	case json.Unmarshal(body, new(T)) == nil:
+		return value, fromNewerRelease(fmt.Sprintf("a stored %T: %v", value, err))
+	default:
+		return value, fmt.Errorf("%w: a stored %T is damaged (%w); restore a backup", reconcile.ErrUnreadable, value, err)
 	}
-	return value, nil
+}
+
+func fromNewerRelease(what string) error {
+	return fmt.Errorf("%w: a newer release of rfcgate wrote it (%s), and it is left as it is; run that release", reconcile.ErrUnreadable, what)
 }
 
 // label escapes a name that is searched for. Different names stay different.
@@ -75,10 +88,14 @@ func encodeEvent(event gate.Event) (string, error) {
 	return encode(storedEvent(event))
 }
 
-func decodeEvent(seq int64, body []byte) (gate.Event, error) {
-	event, err := decode[storedEvent](body)
-	event.Seq = seq
-	return gate.Event(event), err
+// decodeAct refuses a kind that it does not know, which the rules would end as out of date.
+func decodeAct(seq int64, body []byte) (gate.Event, error) {
+	act, err := decode[storedEvent](body)
+	if err == nil && !act.Kind.Known() {
+		err = fromNewerRelease(fmt.Sprintf("an act of the kind %q", act.Kind))
+	}
+	act.Seq = seq
+	return gate.Event(act), err
 }
 
 // storedPosting does the same for reconcile.Posting.

@@ -38,7 +38,7 @@ func (s *Store) Lead(ctx context.Context, wake func(reconcile.RegisterID)) (reco
 		defer close(l.deposed)
 		hold(term)
 	}()
-	err = s.engine.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
+	err = s.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
 		var version int64
 		err := tx.QueryRowContext(ctx, `UPDATE leadership SET epoch = epoch + 1 RETURNING epoch, (`+selectVersion+`)`).Scan(&l.epoch, &version)
 		return cmp.Or(err, judgeVersion(version))
@@ -90,7 +90,7 @@ func (l *leader) write(ctx context.Context, do change) error {
 	if !l.inOffice() {
 		return errDeposed
 	}
-	return l.store.engine.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
+	return l.store.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
 		var epoch, version int64
 		err := tx.QueryRowContext(ctx, `SELECT epoch, (`+selectVersion+`) FROM leadership`+l.store.engine.shareLock()).Scan(&epoch, &version)
 		if err != nil {

@@ -124,3 +124,49 @@ func TestABackupOfALiveDatabaseHoldsWhatWasAcknowledged(t *testing.T) {
 	fails(t, store.Backup(ctx, storetest.SQLite(t), storetest.SQLite(t)), "not been created")
 	fails(t, store.Backup(ctx, "postgres://127.0.0.1/db", storetest.SQLite(t)), "pg_dump")
 }
+
+func TestACopyKnowsWhichEventsCameBeforeIt(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, database string) {
+		ctx := t.Context()
+		is(t, "marking no database", store.MarkRestored(ctx, database), store.ErrNotCreated)
+		s, id := open(t, database)
+		seq := must(s.Append(ctx, id, 0, "", act("cart", gate.Raise)))
+		if !store.IsPostgres(database) {
+			backup := storetest.SQLite(t)
+			check(t, store.Backup(ctx, database, backup))
+			restored, _ := open(t, backup)
+			same(t, "a backup's mark", must(restored.Restored(ctx, id)), seq)
+		}
+		same(t, "the original's", must(s.Restored(ctx, id)), 0)
+		for version := range int64(2) {
+			check(t, store.MarkRestored(ctx, database))
+			later := must(s.Append(ctx, id, version+1, "", act("cart", gate.Object)))
+			same(t, "the mark", must(s.Restored(ctx, id)), seq)
+			seq = later
+		}
+	})
+}
+
+func TestADatabaseOfTheFirstReleaseIsReadAndThenUpgraded(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, database string) {
+		ctx := t.Context()
+		s, id := open(t, database)
+		must(s.Append(ctx, id, 0, "", act("cart", gate.Raise)))
+		want := must(s.Records(ctx, id))
+		check(t, s.Close())
+		direct(t, database, `DROP TABLE identity; DROP TABLE trial_write; DELETE FROM rfcgate_migrations WHERE version_id > 1`)
+
+		same(t, "probe", must(store.Probe(ctx, database)), "will be upgraded when the bot starts")
+		reader := must(store.OpenReader(ctx, database))
+		same(t, "records before", must(reader.Records(ctx, id)), want)
+		check(t, reader.Close())
+
+		s, _ = open(t, database)
+		same(t, "records after", must(s.Records(ctx, id)), want)
+		identity := must(s.Identity(ctx))
+		check(t, s.Close())
+		s, _ = open(t, database)
+		same(t, "identity after a restart", must(s.Identity(ctx)), identity)
+		same(t, "a new database's id for the register", store.FirstID("example/shop"), id)
+	})
+}

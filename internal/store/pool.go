@@ -12,8 +12,11 @@ const (
 	connections = bulkReads + leaderWrites + 3
 )
 
-// inBulk runs a read that grows with the register.
+// inBulk runs a read that grows with the register. Every pass begins with one.
 func inBulk[T any](ctx context.Context, r *Reader, read func() (T, error)) (none T, _ error) {
+	if err := r.intact(); err != nil {
+		return none, err
+	}
 	if err := r.bulk.Acquire(ctx, 1); err != nil {
 		return none, err
 	}

@@ -42,7 +42,7 @@ const (
 )
 
 func openPostgres(ctx context.Context, url string) (*Store, error) {
-	e, err := connectPostgres(ctx, url, sessionSettings)
+	e, err := connectPostgres(ctx, url)
 	if err != nil {
 		return nil, err
 	}
@@ -52,21 +52,34 @@ func openPostgres(ctx context.Context, url string) (*Store, error) {
 	return &Store{Reader: newReader(e.db), engine: e}, nil
 }
 
+// readPostgres keeps nothing in a session, so it works behind any pooler.
 func readPostgres(ctx context.Context, url string) (*sql.DB, error) {
-	e, err := connectPostgres(ctx, url, `SET default_transaction_read_only = on`)
-	if err != nil {
-		return nil, err
-	}
-	return e.db, nil
-}
-
-func connectPostgres(ctx context.Context, url, settings string) (*postgresEngine, error) {
 	config, err := parseURL(url)
 	if err != nil {
 		return nil, err
 	}
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec
+	db := stdlib.OpenDB(*config)
+	if err := db.PingContext(ctx); err != nil {
+		return nil, errors.Join(unreachable(err), db.Close())
+	}
+	return db, nil
+}
+
+func unreachable(err error) error {
+	return fmt.Errorf("cannot reach PostgreSQL (%w); check that it is running, and the host, user, password and database in the URL", err)
+}
+
+func connectPostgres(ctx context.Context, url string) (*postgresEngine, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	if err := requireSessions(ctx, config); err != nil {
+		return nil, err
+	}
 	prepare := func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, settings)
+		_, err := conn.Exec(ctx, sessionSettings)
 		return err
 	}
 	// Trying each pooled connection before use costs a round trip, and saves the
@@ -78,7 +91,7 @@ func connectPostgres(ctx context.Context, url, settings string) (*postgresEngine
 	var schema sql.NullString
 	if err := db.QueryRowContext(ctx, `SELECT current_schema()`).Scan(&schema); err != nil {
 		_ = db.Close()
-		return nil, fmt.Errorf("cannot reach PostgreSQL (%w); check that it is running, and the host, user, password and database in the URL", err)
+		return nil, unreachable(err)
 	}
 	hash := fnv.New32a()
 	hash.Write([]byte(schema.String))

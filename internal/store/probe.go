@@ -13,9 +13,12 @@ import (
 // so, it returns words that follow the database's name, such as "is ready".
 func Probe(ctx context.Context, database string) (string, error) {
 	state := "is ready"
-	switch reader, err := OpenReader(ctx, database); {
+	reader, err := OpenReader(ctx, database)
+	if err == nil {
+		err = errors.Join(reader.checkVersion(ctx), reader.Close())
+	}
+	switch {
 	case err == nil:
-		_ = reader.Close()
 	case errors.Is(err, ErrNotCreated):
 		state = "will be set up when the bot starts"
 	case errors.Is(err, ErrOlder):
@@ -30,10 +33,11 @@ func Probe(ctx context.Context, database string) (string, error) {
 }
 
 func probePostgres(ctx context.Context, url string) error {
-	db, err := readPostgres(ctx, url)
+	e, err := connectPostgres(ctx, url)
 	if err != nil {
 		return err
 	}
+	db := e.db
 	defer db.Close()
 	var recent, standby, creates bool
 	err = db.QueryRowContext(ctx, `SELECT current_setting('server_version_num')::int >= 140000, pg_is_in_recovery(),

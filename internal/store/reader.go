@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -19,15 +20,20 @@ import (
 type Reader struct {
 	db   *sql.DB
 	bulk *semaphore.Weighted
+	// intact returns ErrFileChanged once a running bot has lost its SQLite file.
+	intact func() error
 }
 
-func newReader(db *sql.DB) *Reader { return &Reader{db: db, bulk: semaphore.NewWeighted(bulkReads)} }
+func newReader(db *sql.DB) *Reader {
+	return &Reader{db: db, bulk: semaphore.NewWeighted(bulkReads), intact: func() error { return nil }}
+}
 
 // ErrNotCreated says that the bot has never started on this database.
 var ErrNotCreated = errors.New("the database has not been created yet")
 
 // OpenReader opens a database, which the bot may be using, and changes nothing.
-// The error is ErrNotCreated or ErrOlder where `serve` has yet to prepare it.
+// The error may be ErrNotCreated or ErrNewer. An older database can be read, since
+// migrations have so far only added tables.
 func OpenReader(ctx context.Context, database string) (*Reader, error) {
 	open := readSQLite
 	if IsPostgres(database) {
@@ -37,7 +43,7 @@ func OpenReader(ctx context.Context, database string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSchema(ctx, db, dialectOf(database)); err != nil {
+	if err := checkSchema(ctx, db, dialectOf(database)); err != nil && !errors.Is(err, ErrOlder) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return newReader(db), nil
@@ -46,9 +52,8 @@ func OpenReader(ctx context.Context, database string) (*Reader, error) {
 // Close closes the database.
 func (r *Reader) Close() error { return r.db.Close() }
 
-// Ping reports whether the database can be read. The error is ErrNewer once a
-// replica of a newer release has upgraded it.
-func (r *Reader) Ping(ctx context.Context) error {
+// checkVersion returns ErrOlder or ErrNewer unless the tables are this release's.
+func (r *Reader) checkVersion(ctx context.Context) error {
 	var version int64
 	if err := r.db.QueryRowContext(ctx, selectVersion).Scan(&version); err != nil {
 		return err
@@ -58,8 +63,10 @@ func (r *Reader) Ping(ctx context.Context) error {
 
 // The names of a register's documents.
 const (
-	memoryDocument = "memory"
-	filesDocument  = "files"
+	memoryDocument   = "memory"
+	filesDocument    = "files"
+	otherBotDocument = "other bot"
+	restoredDocument = "restored"
 )
 
 // Memory implements reconcile.Store.
@@ -129,7 +136,7 @@ func (r *Reader) records(ctx context.Context, query string, args ...any) ([]gate
 			records = append(records, record)
 		}
 		if row.seq.Valid {
-			act, err := decodeEvent(row.seq.Int64, row.act)
+			act, err := decodeAct(row.seq.Int64, row.act)
 			if err != nil {
 				return nil, err
 			}
@@ -177,7 +184,11 @@ func scanEvent(rows *sql.Rows) (gate.Event, error) {
 	if err := rows.Scan(&seq, &body); err != nil {
 		return gate.Event{}, err
 	}
-	return decodeEvent(seq, body)
+	// History is only shown, so what a newer release added to it can be left out.
+	var event storedEvent
+	err := json.Unmarshal(body, &event)
+	event.Seq = seq
+	return gate.Event(event), err
 }
 
 // Appended implements reconcile.Store.

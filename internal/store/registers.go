@@ -29,9 +29,8 @@ func (r *Reader) Registers(ctx context.Context) ([]Enrolled, error) {
 // Enrol implements reconcile.Store.
 func (s *Store) Enrol(ctx context.Context, name, location string) (id reconcile.RegisterID, err error) {
 	name, location = label(name), label(location)
-	err = s.engine.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
-		// Locking the one row makes replicas that start together take turns.
-		if _, err := tx.ExecContext(ctx, `UPDATE leadership SET epoch = epoch`); err != nil {
+	err = s.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
+		if err := excludeOtherStarts(ctx, tx); err != nil {
 			return err
 		}
 		err := tx.QueryRowContext(ctx, `SELECT id FROM registers WHERE location = $1 OR (name = $2 AND name <> '')
@@ -51,11 +50,20 @@ func (s *Store) Enrol(ctx context.Context, name, location string) (id reconcile.
 	return id, err
 }
 
+// FirstID returns the id that a new database gives the register at a location.
+func FirstID(location string) reconcile.RegisterID {
+	return idOf(sha256.Sum256([]byte(label(location))))
+}
+
+func idOf(sum [sha256.Size]byte) reconcile.RegisterID {
+	return reconcile.RegisterID(hex.EncodeToString(sum[:4]))
+}
+
 // insertRegister hashes again while the id is taken, as it is when a register
 // has moved away from this location.
 func insertRegister(ctx context.Context, tx *sql.Tx, location string) (reconcile.RegisterID, error) {
 	for sum := sha256.Sum256([]byte(location)); ; sum = sha256.Sum256(sum[:]) {
-		id := reconcile.RegisterID(hex.EncodeToString(sum[:4]))
+		id := idOf(sum)
 		inserted, err := changed(ctx, tx, `INSERT INTO registers (id, name, location) VALUES ($1, '', $2)
 			ON CONFLICT (id) DO NOTHING`, id, location)
 		if inserted || err != nil {

@@ -72,7 +72,7 @@ func judgeVersion(version int64) error {
 	return nil
 }
 
-// needsMigration tells checkSchema's answers that migrate mends.
+// needsMigration tells checkSchema's answers that migrate fixes.
 func needsMigration(err error) bool {
 	return errors.Is(err, ErrNotCreated) || errors.Is(err, ErrOlder)
 }

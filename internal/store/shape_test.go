@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -22,6 +23,7 @@ func TestNoStoredFieldIsRenamedOrRetyped(t *testing.T) {
 		shape("event", reflect.TypeFor[storedEvent]()), shape("record", reflect.TypeFor[gate.Record]()),
 		shape("memory", reflect.TypeFor[gate.Memory]()), shape("files", reflect.TypeFor[register.Files]()),
 		shape("notice", reflect.TypeFor[gate.Notice]()), shape("posting", reflect.TypeFor[storedPosting]()),
+		shape("sighting", reflect.TypeFor[reconcile.Sighting]()),
 	)
 	text, err := os.ReadFile(shapeFile)
 	if err != nil {

@@ -33,6 +33,7 @@ const (
 // sqliteEngine serves one process, so the leader is chosen, and woken, in memory.
 type sqliteEngine struct {
 	lock    *flock.Flock
+	guard   *fileGuard
 	writer  *writer
 	leading *semaphore.Weighted // held while someone leads
 	waker   atomic.Pointer[func(reconcile.RegisterID)]
@@ -65,8 +66,14 @@ func openSQLite(ctx context.Context, path string) (_ *Store, err error) {
 	if err != nil {
 		return nil, errors.Join(err, writeDB.Close())
 	}
-	engine := &sqliteEngine{lock: lock, writer: startWriter(writeDB), leading: semaphore.NewWeighted(1)}
-	return &Store{Reader: newReader(readDB), engine: engine}, nil
+	guard, err := guardFile(ctx, path, writeDB)
+	if err != nil {
+		return nil, errors.Join(err, readDB.Close(), writeDB.Close())
+	}
+	reader := newReader(readDB)
+	reader.intact = guard.check
+	engine := &sqliteEngine{lock: lock, guard: guard, writer: startWriter(writeDB, guard), leading: semaphore.NewWeighted(1)}
+	return &Store{Reader: reader, engine: engine}, nil
 }
 
 // claim creates the file if need be, for its owner alone, and takes a lock that
@@ -176,5 +183,5 @@ func (e *sqliteEngine) elect(ctx context.Context, wake func(reconcile.RegisterID
 func (e *sqliteEngine) shareLock() string { return "" }
 
 func (e *sqliteEngine) close() error {
-	return errors.Join(e.writer.close(), e.lock.Close())
+	return errors.Join(e.writer.close(), e.guard.file.Close(), e.lock.Close())
 }

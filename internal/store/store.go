@@ -9,7 +9,10 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
@@ -24,6 +27,11 @@ type Store struct {
 
 	mu     sync.Mutex
 	leader *leader // the latest, which may have been deposed
+
+	// For Ready. trying guards tried, the time of the last trial write.
+	writeFailed atomic.Bool
+	trying      *semaphore.Weighted
+	tried       time.Time
 }
 
 var _ reconcile.Store = (*Store)(nil)
@@ -53,10 +61,19 @@ func IsPostgres(database string) bool {
 // Open opens a database, creating and migrating it as needed. One process at a
 // time may have an SQLite file open in this way.
 func Open(ctx context.Context, database string) (*Store, error) {
+	open := openSQLite
 	if IsPostgres(database) {
-		return openPostgres(ctx, database)
+		open = openPostgres
 	}
-	return openSQLite(ctx, database)
+	s, err := open(ctx, database)
+	if err != nil {
+		return nil, err
+	}
+	s.trying = semaphore.NewWeighted(1)
+	if err := s.ensureIdentity(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
 }
 
 // Close resigns, if this replica leads, and closes the database.
@@ -64,6 +81,7 @@ func (s *Store) Close() error {
 	if l := s.latestLeader(); l != nil {
 		l.Resign()
 	}
+	_ = s.intact() // closing must not write our log into a file that has replaced ours
 	// Readers go first: SQLite's last connection folds the log into the file.
 	return errors.Join(s.Reader.Close(), s.engine.close())
 }

@@ -14,6 +14,7 @@ const maxBatch = 32
 // together share a commit, so a burst of clicks costs a few syncs, not one each.
 type writer struct {
 	db      *sql.DB
+	guard   *fileGuard
 	queue   chan job
 	stop    context.CancelFunc
 	stopped chan struct{}
@@ -24,9 +25,9 @@ type job struct {
 	done chan error
 }
 
-func startWriter(db *sql.DB) *writer {
+func startWriter(db *sql.DB, guard *fileGuard) *writer {
 	ctx, stop := context.WithCancel(context.Background())
-	w := &writer{db: db, queue: make(chan job), stop: stop, stopped: make(chan struct{})}
+	w := &writer{db: db, guard: guard, queue: make(chan job), stop: stop, stopped: make(chan struct{})}
 	go func() {
 		defer close(w.stopped)
 		for {
@@ -73,6 +74,12 @@ func (w *writer) gather(first job) []job {
 
 // commit undoes a change that fails, and keeps the rest.
 func (w *writer) commit(batch []job) {
+	if err := w.guard.check(); err != nil {
+		for _, job := range batch {
+			job.done <- err
+		}
+		return
+	}
 	results := make([]error, len(batch))
 	err := transact(context.Background(), w.db, func(ctx context.Context, tx *sql.Tx) error {
 		if len(batch) == 1 {

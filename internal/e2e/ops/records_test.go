@@ -123,10 +123,12 @@ func TestABackupOfARunningBotCanTakeItsPlace(t *testing.T) {
 		r.Spawn()
 	}
 	restore()
+	r.Reply(card, "restored from a backup")
+	r.Act(rig.Approver, id(1), "approve", nil)
 	r.Land("Promote")
 	r.Card(id(1), "promoted")
 
-	// The copy is now behind git, where its act has landed.
+	// The copy is now behind git.
 	restore()
 	r.Settle()
 	r.Card(id(1), "promoted")

@@ -226,7 +226,7 @@ func TestALeaderCutOffInMidPassIsReplacedAndComesBack(t *testing.T) {
 				leads, reported := rig.Metrics(old.Address)["rfcgate_leader"]
 				same(t, "it says that it does not lead", reported && leads == 0, true)
 
-				old.Line.Mend()
+				old.Line.Reconnect()
 				c.kill(successor)
 				c.Leader(old)
 				c.approve(2)()
@@ -258,7 +258,7 @@ func TestAReplicaWithoutItsDatabaseSaysThatNothingWasRecorded(t *testing.T) {
 	only.Line.Cut()
 	c.approve(1)()
 	c.Told(rig.Approver, "nothing was recorded")
-	only.Line.Mend()
+	only.Line.Reconnect()
 	c.approve(1)()
 	c.promotedOnce(1)
 }

@@ -13,6 +13,8 @@ import (
 
 // Bot is one run of rfcgate serve.
 type Bot struct {
+	PID int // of a bot from Spawn
+
 	rig        *Rig
 	stop, kill func()
 	ended      chan struct{}
@@ -35,10 +37,12 @@ func (r *Rig) Spawn(flags ...string) *Bot {
 	cmd.Env = append(r.Environ(), asProgram+"=1") // with no PATH, since serve needs no git
 	cmd.Stdout, cmd.Stderr = &r.log, &r.log
 	r.Must(cmd.Start())
-	return r.run(func() { _ = cmd.Process.Signal(syscall.SIGTERM) }, func() { _ = cmd.Process.Kill() }, func() int {
+	b := r.run(func() { _ = cmd.Process.Signal(syscall.SIGTERM) }, func() { _ = cmd.Process.Kill() }, func() int {
 		_ = cmd.Wait() // the status tells
 		return cmd.ProcessState.ExitCode()
 	})
+	b.PID = cmd.Process.Pid
+	return b
 }
 
 func (r *Rig) serve(flags []string) []string {

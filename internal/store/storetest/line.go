@@ -91,8 +91,8 @@ func (l *Line) Silence() {
 	l.silent = true
 }
 
-// Mend lets new connections work again. The old ones are closed.
-func (l *Line) Mend() { l.reset(false) }
+// Reconnect lets new connections work again. The old ones are closed.
+func (l *Line) Reconnect() { l.reset(false) }
 
 func (l *Line) reset(cut bool) {
 	l.mu.Lock()

@@ -30,8 +30,8 @@ func Postgres(t testing.TB) string {
 		t.Fatal("RFCGATE_TEST_POSTGRES is not a URL")
 	}
 	schema := "test_" + strings.ToLower(rand.Text())
-	exec(t, server, "CREATE SCHEMA "+schema)
-	t.Cleanup(func() { exec(t, server, "DROP SCHEMA "+schema+" CASCADE") })
+	execute(t, server, "CREATE SCHEMA "+schema)
+	t.Cleanup(func() { execute(t, server, "DROP SCHEMA "+schema+" CASCADE") })
 	query := address.Query()
 	query.Set("search_path", schema)
 	query.Set("application_name", schema)
@@ -42,7 +42,7 @@ func Postgres(t testing.TB) string {
 // Disconnect makes the server end every session on a URL from Postgres.
 func Disconnect(t testing.TB, database string) {
 	t.Helper()
-	exec(t, database, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+	execute(t, database, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 		WHERE application_name = current_setting('application_name') AND pid <> pg_backend_pid()`)
 }
 
@@ -52,7 +52,7 @@ func Each(t *testing.T, test func(t *testing.T, database string)) {
 	t.Run("postgres", func(t *testing.T) { t.Parallel(); test(t, Postgres(t)) })
 }
 
-func exec(t testing.TB, database, statement string) {
+func execute(t testing.TB, database, statement string) {
 	t.Helper()
 	ctx := context.Background() // the test's has ended when clean-ups run
 	conn, err := pgx.Connect(ctx, database)
