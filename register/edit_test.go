@@ -51,10 +51,7 @@ func editFrom(line string) (register.Edit, error) {
 	return nil, fmt.Errorf("unknown edit: %s", line)
 }
 
-func applied(t interface {
-	Helper()
-	Fatalf(string, ...any)
-}, files register.Files, edit register.Edit) register.Files {
+func applied(t failer, files register.Files, edit register.Edit) register.Files {
 	t.Helper()
 	after, err := register.Apply(files, edit)
 	if err != nil {

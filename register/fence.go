@@ -16,6 +16,9 @@ var (
 	listMarks  = pattern.Lazy(`[^ \t>]`)
 )
 
+// mostFences bounds the work, since each fence is read with all of its line.
+const mostFences = 1000
+
 // withOwnFenceLines moves the fences of a block that was typed as in Slack, with
 // code or prose beside them, onto lines of their own. Markdown would take the
 // first line of that code for the name of its language, and hide it. A block
@@ -23,12 +26,16 @@ var (
 func withOwnFenceLines(text string) string {
 	var splices []splice
 	runs := fenceRun().FindAllStringIndex(text, -1)
+	if len(runs) > mostFences {
+		return text
+	}
+	closed := 0 // the end of the last block
 	for i := 0; i < len(runs); i++ {
 		opener := span{runs[i][0], runs[i][1]}
 		before, after := beside(text, opener)
 		prefix := containers().FindString(before)
 		slack := opener.of(text) == "```"
-		if prefix != before && (!slack || strings.Count(before, "`")%2 == 1) || markdown.Backslashes(text, opener.start) > 0 {
+		if prefix != before && (!slack || strings.Count(text[max(closed, opener.start-len(before)):opener.start], "`")%2 == 1) || markdown.Backslashes(text, opener.start) > 0 {
 			continue // a mention of a fence
 		}
 		if slack && strings.Contains(after, "```") {
@@ -38,7 +45,7 @@ func withOwnFenceLines(text string) string {
 		closer, alone := span{len(text), len(text)}, true
 		if j := closingRun(text, runs, i, slack && (prefix != before || !infoString().MatchString(after))); j >= 0 {
 			i, closer = j, span{runs[j][0], runs[j][1]}
-			alone = standsAlone(text, closer)
+			alone, closed = standsAlone(text, closer), closer.end
 		} else if prefix != before {
 			continue
 		} else {
@@ -69,28 +76,24 @@ func withOwnFenceLines(text string) string {
 
 // closingRun finds the run that closes the fence which runs[opener] opens, or
 // returns -1. In Slack that is the very next one. In Markdown it stands alone on
-// its line, and the code may mention fences; one that only ends a line of code
-// counts where no such closer follows, or another block would be swallowed.
+// its line, and the code may mention fences. Where the opener could be either, a
+// run that ends a line of code closes it if the runs after that pair up.
 func closingRun(text string, runs [][]int, opener int, typedInSlack bool) int {
-	fence := text[runs[opener][0]:runs[opener][1]]
-	first, within := -1, 0
+	fence, next := text[runs[opener][0]:runs[opener][1]], -1
 	for j := opener + 1; j < len(runs); j++ {
 		run := span{runs[j][0], runs[j][1]}
 		switch {
 		case !strings.HasPrefix(run.of(text), fence):
-		case typedInSlack:
+		case typedInSlack, standsAlone(text, run):
 			return j
-		case !standsAlone(text, run):
-			if within++; first < 0 && fence == "```" {
-				first = j
-			}
-		case first >= 0 && within%2 == 1 && endsLine(text, runs[first][1]):
-			return first
+		case next >= 0, fence != "```":
+		case endsLine(text, run.end) && (len(runs)-j)%2 == 1:
+			return j
 		default:
-			return j
+			next = j
 		}
 	}
-	return first
+	return next
 }
 
 // beside returns what stands before and after a span on its line.

@@ -160,3 +160,60 @@ func withOptionsWrapped(rfc register.RFC, width int) string {
 	}
 	return strings.Replace(rfc.Text, options, b.String()+"\n\n"+rest, 1)
 }
+
+func TestAnOptionKeepsItsTextAsWritten(t *testing.T) {
+	for _, c := range []struct{ text, a, b string }{
+		{"(a) Use slog. (b) Use zap. We prefer JSON output. It must never log passwords.", "Use slog.", "Use zap. We prefer JSON output. It must never log passwords."},
+		{"(a) Redis.\n(b) A table. Unlike (a), it lasts. Index it.", "Redis.", "A table. Unlike (a), it lasts. Index it."},
+		{"\n- (a) Redis.\n- (b) A table. Unlike (a), it lasts.\n\nBoth work.", "Redis.", "A table. Unlike (a), it lasts."},
+		{"(a) Redis\n```\nx\n  y\n```\n**Recommended.**\n(b) A table\n```\nz\n```\nIndex it.", "Redis\n```\nx\n  y\n```", "A table\n```\nz\n```\nIndex it."},
+		{"\n- (a) Redis. **Recommended.**\n  - fast\n    - very\n- (b) A table:\n\n  ```\n  x\n    y\n  ```", "Redis.\n- fast\n  - very", "A table:\n\n```\nx\n  y\n```"},
+		{"(a) Redis\n- fast\n  - very\n(b) A table\n- slow\n  - very", "Redis\n- fast\n  - very", "A table\n- slow\n  - very"},
+		{"(a)\n- x\n- y\n\n(b) **Recommended.**\n- z\n- w", "- x\n- y", "- z\n- w"},
+		{"\n\n**Option A** Redis.\n\n**Pros:** fast.\n\n**Option B** A table.\n\n**Pros:** simple.", "Redis.\n\n**Pros:** fast.", "A table.\n\n**Pros:** simple."},
+	} {
+		if got := rfcWithBody(t, "**Options.** "+c.text).Options(); len(got) != 2 || got[0].Text != c.a || got[1].Text != c.b {
+			t.Errorf("%q: got %#v", c.text, got)
+		}
+	}
+}
+
+func TestPassagesHoldTheTextAroundOptions(t *testing.T) {
+	rfc := rfcWithBody(t, "Opening.\n\n**Options.** All need a backup.\n- (a) Redis. **Recommended.**\n- A cookie.\n- (b) A table.\n\n| x |\n|---|\n\n**Size.** Small.\n\n**Resolution.** —")
+	options := rfc.Options()
+	want := []register.Passage{
+		{Text: "Opening."},
+		{Lead: "Options", Text: "All need a backup.", InOptions: true},
+		{Text: "Redis.", InOptions: true, Option: options[0]},
+		{Text: "- A cookie.", InOptions: true},
+		{Text: "A table.", InOptions: true, Option: options[1]},
+		{Text: "| x |\n|---|", InOptions: true},
+		{Lead: "Size", Text: "Small."},
+	}
+	if got := rfc.Passages(); !slices.Equal(got, want) {
+		t.Errorf("got %#v", got)
+	}
+}
+
+func TestALetteringSlipIsNamedAndMeansAsking(t *testing.T) {
+	for text, want := range map[string]string{
+		"(a) Redis. **Recommended.** (b) A table. (b) A cookie.":                 "Two options have the letter (b)",
+		"(a) Redis. **Recommended.**\n(a) A table.\n(b) A cookie.":               "Two options have the letter (a)",
+		"(a) Redis. **Recommended.**\n(b) Slower than (a).\n(b) A cookie.":       "Two options have the letter (b)",
+		"(a) Redis. **Recommended.**\n(c) A table.":                              "The options have (c) but no (b)",
+		"(b) Redis. **Recommended.**\n(c) A table.":                              "The options have (b) but no (a)",
+		"(a) Redis. **Recommended.**\n(c) A table.\n(b) A cookie.":               "Option (c) is out of order",
+		"\n- (a) Redis. **Recommended.**\n- (b) A table.\n- A cookie.":           "An item in the list of options has no letter",
+		"\n- (a) Redis. **Recommended.**\n  - fast\n- (b) A table.":              "",
+		"(a) Redis. **Recommended.**\n(b) A table:\n(i) small;\n(ii) or large.":  "",
+		"(a) Redis. **Recommended.** (b) A table.\n\n(a) is fast; (b) is cheap.": "",
+	} {
+		files, rfc := raisedWith(t, register.Wording{Title: "T", Proposal: "P.", Options: text})
+		slip, findings := rfc.Advice(nil).LetteringSlip, registerFrom(t, files).Lint()
+		if want == "" && (slip != "" || len(findings) > 0) {
+			t.Errorf("%q: got %q and %v", text, slip, findings)
+		} else if want != "" && (!strings.HasPrefix(slip, want) || oneClickOf(rfc) != "ask" || len(findings) != 1 || findings[0].Rule != "option-letters") {
+			t.Errorf("%q: got %q, %s and %v", text, slip, oneClickOf(rfc), findings)
+		}
+	}
+}

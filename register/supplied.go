@@ -105,14 +105,23 @@ func (l partLeads) writeSupplied(t adrText) string {
 			written = append(written, lead+runOn(l.suppliedBody(body, level)))
 		}
 	}
-	return joinSome("\n\n", append(written, adrSection(l.leadLike("Notes from the approval"), t.notes), t.origin)...)
+	body := joinSome("\n\n", written...)
+	// Without a heading above it, the opening would belong to a Status section.
+	if opening := l.leadLike("Overview"); opening[0] == '#' && !strings.HasPrefix(body, opening[:len(opening)-len("Overview")]) {
+		body = opening + "\n\n" + body
+	}
+	return joinSome("\n\n", body, adrSection(l.leadLike("Notes from the approval"), t.notes), t.origin)
 }
 
 // opensWithFields reports whether text would be read as a status line below a heading.
 func opensWithFields(text string) bool { return readHead("\n"+text, 0).headEnd > 0 }
 
-// leadNamed is leadLike for a name that a person wrote.
+// leadNamed is leadLike for a name that a person wrote. A part takes the ledger's
+// own lead if that opens with the name, as "Decision Outcome" does.
 func (l partLeads) leadNamed(name string) string {
+	if own := l[partNamed(name)]; own != "" && hasPrefixFold(strings.TrimLeft(own, "#*_ "), name) {
+		return own
+	}
 	if name = withoutTags(name); l.leadLike("")[0] == '#' {
 		return l.leadLike(name)
 	}

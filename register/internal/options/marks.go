@@ -61,6 +61,16 @@ func (s section) findMarks() []mark {
 	}
 	s.marks = marks
 	s.placeInBlocks(s.blocks, 0)
+	// Markdown reads a letter at the margin, right below a list, as part of the
+	// last item. The items after it are then that option's.
+	for _, b := range s.blocks {
+		within := s.marksIn(b.Span)
+		for i, m := range within {
+			if b.Kind == prose.List && m.place == opensLine && prose.Column(s.text, m.Start) == 0 {
+				within[i].block.End = b.End
+			}
+		}
+	}
 	return marks
 }
 
@@ -75,7 +85,7 @@ func (s section) markAt(token prose.Span, letter byte) mark {
 		m.place = opensLine
 	case gap == "" && !strings.HasSuffix(tail, ";") && !prose.Stops(tail),
 		citing().MatchString(strings.TrimRight(tail, "*_")) && !s.typedBreak(len(before), gap),
-		predicate().MatchString(s.masked[token.End:min(len(s.masked), token.End+24)]):
+		s.isSubject(token):
 		m.place = reference
 	case strings.Contains(gap, "\n"):
 		m.place = opensLine
@@ -85,6 +95,10 @@ func (s section) markAt(token prose.Span, letter byte) mark {
 		m.place = midSentence
 	}
 	return m
+}
+
+func (s section) isSubject(letter prose.Span) bool {
+	return predicate().MatchString(s.masked[letter.End:min(len(s.masked), letter.End+24)])
 }
 
 // typedBreak reports whether a line ends at the given byte that is too short to

@@ -96,6 +96,7 @@ func (s section) end(head mark, limit int, last bool) int {
 
 // endByLayout returns where the last option's text ends. Where each option has
 // a list item or a line of its own, all of that is its text, whatever it names.
+// Where each of the others has several paragraphs, it may too.
 func (s section) endByLayout(heads []mark, end int) int {
 	last := heads[len(heads)-1]
 	switch {
@@ -104,12 +105,18 @@ func (s section) endByLayout(heads []mark, end int) int {
 	case len(heads) == 1, slices.ContainsFunc(heads, func(m mark) bool { return m.place < opensLine }):
 		return end
 	}
-	for _, span := range prose.Sentences(s.masked[min(end, last.block.End):last.block.End]) {
+	limit := len(s.text)
+	for i, head := range heads[:len(heads)-1] {
+		if Between(s.text, min(head.block.End, heads[i+1].outer), heads[i+1].outer) == "" {
+			limit = last.block.End
+		}
+	}
+	for _, span := range prose.Sentences(s.masked[min(end, limit):limit]) {
 		if at := end + span.Start; strings.HasSuffix(s.text[:at], "\n") && s.cites(prose.Span{Start: at, End: end + span.End}, last.letter) {
 			return at
 		}
 	}
-	return last.block.End
+	return limit
 }
 
 var danglingMarker = pattern.Lazy(`(?:^|\n)\s*(?:[-*+•]|\d+[.)]|#+)\s*$`)

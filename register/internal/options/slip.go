@@ -16,6 +16,7 @@ func (s section) slip(heads []mark) string {
 	for _, m := range s.marks {
 		switch {
 		case slices.ContainsFunc(heads, func(h mark) bool { return h.token == m.token }):
+		case m.letter < next && m.place < opensItem && s.isSubject(m.token):
 		case m.place < opensSentence:
 			remarks = remarks || len(heads) > 0 && m.Start > heads[len(heads)-1].Start && m.block != heads[len(heads)-1].block || m.place == midSentence
 		case m.letter > next && (m.letter-next < 3 || m.place >= opensLine && m.letter != 'i'):
