@@ -37,7 +37,7 @@ func newADR(e *entry) ADR {
 	if found {
 		e.checkStatus(status)
 	} else if !e.ownFile {
-		e.unfit(0, ruleMissingStatus, e.id()+" has no status line", "write **Status:** Accepted below the heading")
+		e.noteDefect(0, ruleMissingStatus, e.id()+" has no status line", "write **Status:** Accepted below the heading")
 	}
 	for _, fields := range [][]headField{e.fields, e.pairs} {
 		for _, f := range fields {

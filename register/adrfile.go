@@ -50,7 +50,7 @@ func (ed *editor) addADRFile(d decision) {
 	file := &document{path: name}
 	ed.splice(file, insertAt(0, strings.ReplaceAll(text+"\n", "\n", lineEnd)))
 	ed.changeOf(file).added = []string{text}
-	ed.linkBack(d, func(*entry) string { return fileLink(d.number, d.title, name) })
+	ed.linkBack(d, name)
 }
 
 func statusSection(d decision) string {

@@ -79,14 +79,14 @@ func (ed *editor) expect(check func(after *Register) bool) { ed.checks = append(
 func (ed *editor) expectRFC(n RFCNumber, check func(RFC) bool) {
 	ed.expect(func(after *Register) bool {
 		r, ok := after.RFC(n)
-		return ok && r.entry.trouble == nil && check(r)
+		return ok && r.entry.defect == nil && check(r)
 	})
 }
 
 func (ed *editor) expectADR(n ADRNumber, check func(ADR) bool) {
 	ed.expect(func(after *Register) bool {
 		a, ok := after.ADR(n)
-		return ok && a.entry.trouble == nil && check(a)
+		return ok && a.entry.defect == nil && check(a)
 	})
 }
 
@@ -97,7 +97,7 @@ func (ed *editor) finish() (Files, error) {
 		delete(ed.out.Content, d.path)
 		ed.out.Content[c.path] = d.spliced(c.splices...)
 	}
-	after, err := parseBeside(ed.out, ed.Register)
+	after, err := reparse(ed.out, ed.Register)
 	if err != nil {
 		return Files{}, fmt.Errorf("nothing was changed, since the result could not be read: %w", err)
 	}
@@ -140,7 +140,7 @@ func (ed *editor) intended() map[string]int {
 	return texts
 }
 
-// rfcIn returns the RFC that an edit names, if it is fit to edit and in one
+// rfcIn returns the RFC that an edit names, if it has no defect and is in one
 // of the states. done is the edit's past participle.
 func (ed *editor) rfcIn(n RFCNumber, done string, states ...State) (RFC, error) {
 	var found []RFC
@@ -156,7 +156,7 @@ func (ed *editor) rfcIn(n RFCNumber, done string, states ...State) (RFC, error) 
 		return RFC{}, duplicate(found[0].entry, found[1].entry, int(ed.NextRFC())).refusal()
 	}
 	r := found[0]
-	if err := r.entry.fit(); err != nil {
+	if err := r.entry.checkEditable(); err != nil {
 		return RFC{}, err
 	}
 	if !slices.Contains(states, r.State) {
@@ -169,7 +169,7 @@ func (ed *editor) rfcIn(n RFCNumber, done string, states ...State) (RFC, error) 
 	return r, nil
 }
 
-// adrNumbered returns the ADR that an edit names, if it is fit to edit.
+// adrNumbered returns the ADR that an edit names, if it has no defect.
 func (ed *editor) adrNumbered(n ADRNumber) (a ADR, ok bool, err error) {
 	for _, other := range ed.ADRs {
 		if other.Number != n {
@@ -183,12 +183,12 @@ func (ed *editor) adrNumbered(n ADRNumber) (a ADR, ok bool, err error) {
 	if !ok {
 		return ADR{}, false, whyLost(ed.lostADRs, int(n))
 	}
-	return a, true, a.entry.fit()
+	return a, true, a.entry.checkEditable()
 }
 
-// fit returns why an edit of the entry would be a guess, or nil.
-func (e *entry) fit() error {
-	if f := e.trouble; f != nil {
+// checkEditable refuses an entry that has a defect, since an edit could misread it.
+func (e *entry) checkEditable() error {
+	if f := e.defect; f != nil {
 		return f.refusal()
 	}
 	return nil

@@ -147,8 +147,9 @@ func TestAnyTextIsCopiedOrSuppliedAsText(t *testing.T) {
 			choice.Options = nil
 		}
 		has := func(adr register.ADR, texts ...string) {
-			for line := range strings.Lines(strings.Join(texts, "\n")) {
-				if !strings.Contains(lettersIn(adr.Text), lettersIn(line)) {
+			written := lettersIn(strings.ReplaceAll(adr.Text, "Decision Outcome", "Decision")) // MADR's name for it
+			for line := range strings.Lines(plainLabel.ReplaceAllString(strings.Join(texts, "\n"), "\n")) {
+				if !strings.Contains(written, lettersIn(line)) {
 					t.Fatalf("%q is missing from\n%s", line, adr.Text)
 				}
 			}

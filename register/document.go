@@ -151,10 +151,10 @@ func sortedSplices(splices []splice) []splice {
 	})
 }
 
-// readBlocks has goldmark find the blocks, and refuses what no edit could be
-// trusted in.
-func (d *document) readBlocks(earlier *document) error {
-	blocks, deep := blocksBeside(d.text, earlier)
+// readBlocks finds the top-level blocks. It refuses a file that nests too deep to
+// parse, or that holds conflict markers.
+func (d *document) readBlocks() error {
+	blocks, deep := markdown.Blocks(d.text, frontMatter(d.text).end, maxEntrySize)
 	if deep >= 0 {
 		return d.errorAt(deep, fmt.Sprintf("lists or quotes nest more than %d deep; flatten them", markdown.MaxDepth))
 	}

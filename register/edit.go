@@ -90,7 +90,7 @@ type Amend struct {
 	Note   string
 }
 
-// Renumber gives an RFC a free number, moves it to its place, and mends what
+// Renumber gives an RFC a free number, moves it to its place, and updates what
 // points at it.
 type Renumber struct {
 	From, To RFCNumber

@@ -20,7 +20,7 @@ type entry struct {
 	heading
 	head
 	ownFile bool     // an ADR in a folder
-	trouble *Finding // why an edit of it would be a guess; nil if it is fit
+	defect  *Finding // the first error that stops edits of it, or nil
 
 	once sync.Once
 	body layout
@@ -59,10 +59,10 @@ func (e *entry) note(at int, rule string, severity Severity, message, fix string
 	return f
 }
 
-// unfit notes an error that stops edits of this entry, and of no other.
-func (e *entry) unfit(at int, rule, message, fix string) {
-	if f := e.note(at, rule, Error, message, fix); e.trouble == nil {
-		e.trouble = &f
+// noteDefect notes an error that stops edits of this entry, and of no other.
+func (e *entry) noteDefect(at int, rule, message, fix string) {
+	if f := e.note(at, rule, Error, message, fix); e.defect == nil {
+		e.defect = &f
 	}
 }
 

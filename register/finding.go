@@ -39,8 +39,8 @@ const (
 	ruleUnreadableFile  = "unreadable-file"
 )
 
-// FileError says why a file, or the entry that an edit names, is unfit to
-// read or edit, and what to do about it.
+// FileError says why a file, or the entry that an edit names, cannot be
+// read or edited, and what to do about it.
 type FileError struct {
 	Path    string
 	Line    int // 0 when no one line is at fault

@@ -7,7 +7,7 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
 )
 
-// Fix mends what needs no judgement: the level of a heading, a comment that
+// Fix corrects what needs no judgement: the level of a heading, a comment that
 // differs from its heading or status line, the order of entries, and links
 // between decided ADRs that only one of them records. It never changes an
 // entry's body, an RFC's state or its argument.
@@ -29,35 +29,35 @@ func Fix(files Files) (Files, error) {
 			fixed.Content[d.path] = content
 		}
 	}
-	return answerLinks(fixed)
+	return addBacklinks(fixed)
 }
 
-// fixed returns the mended file, or nil if there is nothing to mend.
+// fixed returns the corrected file, or nil if there is nothing to fix.
 func (d *document) fixed() ([]byte, error) {
 	var splices []splice
 	for _, e := range d.entries {
-		splices = append(splices, e.inFile(e.mendings()...)...)
+		splices = append(splices, e.inFile(e.fixes()...)...)
 	}
-	mended, err := parseDocument(d.path, d.spliced(splices...), d.kind)
+	corrected, err := parseDocument(d.path, d.spliced(splices...), d.kind)
 	if err != nil {
 		return nil, err
 	}
-	want := slices.Clone(mended.entries)
-	if mended.movable() {
+	want := slices.Clone(corrected.entries)
+	if corrected.movable() {
 		slices.SortStableFunc(want, newestFirst)
 	}
-	content := mended.rearranged(want)
+	content := corrected.rearranged(want)
 	if d.holds(content) {
 		return nil, nil
 	}
 	if len(want) != len(d.entries) || !readsAs(content, d.kind, mapSlice(want, func(e *entry) string { return e.text })) {
-		return nil, &FileError{d.path, 0, fmt.Sprintf("mending would change where the %ss begin and end; put a blank line above each heading, and run this again", d.kind)}
+		return nil, &FileError{d.path, 0, fmt.Sprintf("fixing would change where the %ss begin and end; put a blank line above each heading, and run this again", d.kind)}
 	}
 	return content, nil
 }
 
-// movable reports whether entries can change places without taking a lost one
-// or the file's appendix along, or letting an open fence swallow others.
+// movable reports whether entries can change places without taking an unreadable
+// one or the file's appendix along, or letting an open fence swallow others.
 func (d *document) movable() bool {
 	if n := len(d.entries); n > 1 && d.entries[n-1].holdsAppendix() && slices.ContainsFunc(d.entries, func(e *entry) bool { return e.number < d.entries[n-1].number }) {
 		return false
@@ -93,7 +93,7 @@ func (d *document) rearranged(order []*entry) []byte {
 	return d.spliced(splices...)
 }
 
-func (e *entry) mendings() []splice {
+func (e *entry) fixes() []splice {
 	var splices []splice
 	if start := skipRunes(e.text, 0, " "); e.level != 2 && e.text[start] == '#' {
 		splices = append(splices, splice{span{start, skipRunes(e.text, start, "#")}, "##"})
@@ -101,11 +101,11 @@ func (e *entry) mendings() []splice {
 	if digits, wrong := e.wrongCommentID(); wrong {
 		splices = append(splices, splice{digits, e.digits.of(e.text)})
 	}
-	return append(splices, e.mendStatusComment()...)
+	return append(splices, e.fixStatusComment()...)
 }
 
-// mendStatusComment has the comment repeat the status line, if that is beyond doubt.
-func (e *entry) mendStatusComment() []splice {
+// fixStatusComment has the comment repeat the status line, if that is beyond doubt.
+func (e *entry) fixStatusComment() []splice {
 	status, _ := e.field("status", "state")
 	word := statusWord(status.value)
 	twice := slices.ContainsFunc(e.fields, func(f headField) bool { return f.name == status.name && f.label != status.label })

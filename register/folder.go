@@ -38,7 +38,7 @@ func isADRFile(name string) bool {
 	return ok
 }
 
-// readFolder reads a ledger of one file for each ADR. A file that is unfit is
+// readFolder reads a ledger of one file for each ADR. A file that cannot be read is
 // a finding, and its number stays taken.
 func (r *Register) readFolder(earlier *Register) {
 	known := make(map[string]ADR, len(earlier.ADRs))
@@ -58,9 +58,9 @@ func (r *Register) readFolder(earlier *Register) {
 		a, ok := known[name]
 		if !ok || !a.entry.doc.holds(content) {
 			e, err := parseADRFile(name, content, number)
-			if unfit := (*FileError)(nil); errors.As(err, &unfit) {
-				message, fix, _ := strings.Cut(unfit.Message, "; ")
-				f := Finding{name, max(unfit.Line, 1), ruleUnreadableFile, Error, message, fix, kindADR.id(number)}
+			if fileErr := (*FileError)(nil); errors.As(err, &fileErr) {
+				message, fix, _ := strings.Cut(fileErr.Message, "; ")
+				f := Finding{name, max(fileErr.Line, 1), ruleUnreadableFile, Error, message, fix, kindADR.id(number)}
 				r.findings, r.lostADRs = append(r.findings, f), append(r.lostADRs, lostEntry{number, f})
 				continue
 			}
@@ -94,7 +94,7 @@ func parseADRFile(name string, content []byte, number int) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.readBlocks(nil); err != nil {
+	if err := d.readBlocks(); err != nil {
 		return nil, err
 	}
 	text := markdown.TrimBlankEnd(d.text)

@@ -113,7 +113,7 @@ func (h *head) readFieldLine(text string, line span, adjacent bool) bool {
 	case !opens, isBodyLabel(fields[0].name):
 		return false
 	case !adjacent && len(h.fields) > 0:
-		// After a gap, only a field that is still wanting belongs to the head.
+		// After a gap, only a field that is still missing belongs to the head.
 		if _, seen := h.field(fields[0].name); seen || !knownFields[fields[0].name] {
 			return false
 		}

@@ -8,17 +8,28 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
-// linkBack marks the ADRs that a decision supersedes or amends. reference
-// says how each of them should name it.
-func (ed *editor) linkBack(d decision, reference func(from *entry) string) {
+// linkBack marks the ADRs that a decision supersedes or amends. file is the
+// decision's path in a folder, or "".
+func (ed *editor) linkBack(d decision, file string) {
+	by := []ADR{{Number: d.number}}
+	reference := d.number.String()
+	if file != "" {
+		reference = fileLink(d.number, d.title, file)
+	}
 	for _, old := range d.supersedes {
-		ed.rewrite(old.entry, old.entry.supersededBy(d.number, reference(old.entry))...)
+		ed.rewrite(old.entry, old.entry.supersededBy(by, reference)...)
 		ed.expectADR(old.Number, func(got ADR) bool {
 			return got.Status == "superseded" && slices.Contains(got.SupersededBy, d.number)
 		})
 	}
 	for _, old := range d.amends {
-		ed.rewrite(old.entry, old.entry.amendedBy(d.number, reference(old.entry))...)
+		e := old.entry
+		splices := e.linked("amended by", by, reference)
+		// The first format put the link only in the comment, where there was one.
+		if _, shown := e.field("amended by"); d.text.firstFormat && !shown && e.pairs != nil && e.statusForm() == statusInLine {
+			splices = e.addToPair("amended-by", idsOf(by))
+		}
+		ed.rewrite(e, splices...)
 		ed.expectADR(old.Number, func(got ADR) bool {
 			return got.Digest() == old.Digest() && slices.Contains(got.AmendedBy, d.number)
 		})
@@ -48,10 +59,10 @@ func (e *entry) statusForm() statusForm {
 // statusOpening matches a status without the remarks and links that follow it.
 var statusOpening = pattern.Lazy(`^[^(\n]*[^(\s]`)
 
-func (e *entry) supersededBy(n ADRNumber, reference string) []splice {
+func (e *entry) supersededBy(others []ADR, reference string) []splice {
 	f, _ := e.field("status", "state")
 	if e.statusForm() == statusInMatter {
-		return e.setMatter("status", "superseded by "+n.String())
+		return e.setMatter("status", "superseded by "+idsOf(others))
 	}
 	opening, status := statusOpening().FindString(f.statusAt().of(e.text)), "Superseded by "+reference
 	switch {
@@ -65,24 +76,33 @@ func (e *entry) supersededBy(n ADRNumber, reference string) []splice {
 		}
 	}
 	f.valueAt.end = f.valueAt.start + len(opening)
-	return slices.Concat([]splice{f.replaced(status)}, e.repeatStatus("superseded"), e.addToPair("superseded-by", n))
+	return slices.Concat([]splice{f.replaced(status)}, e.repeatStatus("superseded"), e.addToPair("superseded-by", idsOf(others)))
 }
 
-func (e *entry) amendedBy(n ADRNumber, reference string) []splice {
-	status, _ := e.field("status", "state")
-	listed, found := e.field("amended by")
-	switch form := e.statusForm(); {
-	case form == statusInMatter:
-		return e.setMatter("amended-by", joinSome(", ", strings.Trim(listed.value, `"'[]`), n.String()))
-	case form == statusInSection:
-		return []splice{insertAt(status.valueAt.end, "\n\nAmended by "+reference)}
-	case found:
-		return []splice{listed.extended(reference)}
-	case e.pairs != nil:
-		return e.addToPair("amended-by", n)
+// linked adds ADRs to one of an entry's links, such as "amends", where a reader
+// sees it. reference names them in Markdown.
+func (e *entry) linked(name string, others []ADR, reference string) []splice {
+	key, label := strings.ReplaceAll(name, " ", "-"), strings.ToUpper(name[:1])+name[1:]
+	listed, found := e.field(name)
+	switch e.statusForm() {
+	case statusInMatter:
+		return e.setMatter(key, joinSome(", ", strings.Trim(listed.value, `"'[]`), idsOf(others)))
+	case statusInSection:
+		status, _ := e.field("status", "state")
+		return []splice{insertAt(status.valueAt.end, "\n\n"+label+" "+reference)}
 	}
+	if found {
+		return []splice{listed.extended(reference)}
+	}
+	// What only the comment says so far is shown too.
+	hidden, inComment := e.pair(name)
 	style := learnHead([]*entry{e}, false)
-	return []splice{insertAt(e.fields[len(e.fields)-1].valueAt.end, style.separator+style.field(namedValue{"Amended by", reference}))}
+	field := style.field(namedValue{label, joinSome(", ", joinIDs(addADRs(nil, hidden.value)), reference)})
+	splices := []splice{insertAt(e.fields[len(e.fields)-1].valueAt.end, style.separator+field)}
+	if inComment {
+		splices = append(splices, hidden.extended(idsOf(others)))
+	}
+	return splices
 }
 
 // extended adds to the list that is a field's value.
@@ -93,11 +113,11 @@ func (f headField) extended(item string) splice {
 	return insertAt(f.valueAt.end, ", "+item)
 }
 
-func (e *entry) addToPair(name string, n ADRNumber) []splice {
+func (e *entry) addToPair(name, ids string) []splice {
 	if p, ok := e.pair(fieldName(name)); ok {
-		return []splice{p.extended(n.String())}
+		return []splice{p.extended(ids)}
 	}
-	return e.setPair(name, n.String())
+	return e.setPair(name, ids)
 }
 
 // setMatter sets a key of the front matter, which it adds if there is none.

@@ -95,9 +95,9 @@ func TestRenumberMendsAMergeThatClashed(t *testing.T) {
 		if err != nil || len(conflicts) != 2 {
 			t.Fatalf("got %v, %v", conflicts, err)
 		}
-		mended := afterEdits(t, merged, register.Renumber{From: 2, To: 3}, register.RenumberADR{From: 2, To: 3})
-		r := registerFrom(t, mended)
-		if found := r.Lint(); len(found) > 0 || len(r.RFCs) != 3 || bytes.Contains(mended.Content["RFC.md"], []byte("<<<")) {
+		fixed := afterEdits(t, merged, register.Renumber{From: 2, To: 3}, register.RenumberADR{From: 2, To: 3})
+		r := registerFrom(t, fixed)
+		if found := r.Lint(); len(found) > 0 || len(r.RFCs) != 3 || bytes.Contains(fixed.Content["RFC.md"], []byte("<<<")) {
 			t.Errorf("got %v", found)
 		}
 		for _, rfc := range r.RFCs {

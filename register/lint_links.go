@@ -29,12 +29,12 @@ func (r *Register) ledgerIndex() ledgerIndex {
 	return index
 }
 
-// linkRule is one direction of a link between ADRs, and what must answer it.
+// linkRule is one direction of a link between ADRs, and the backlink that the other must have.
 type linkRule struct {
-	field, answer string
-	from, back    func(ADR) []ADRNumber
-	rule          string
-	severity      Severity
+	field, backField string
+	from, back       func(ADR) []ADRNumber
+	rule             string
+	severity         Severity
 }
 
 func (a ADR) supersedes() []ADRNumber   { return a.Supersedes }
@@ -49,9 +49,9 @@ var linkRules = []linkRule{
 	{"amended by", "amends", ADR.amendedBy, ADR.amends, ruleOneSidedAmend, Warning},
 }
 
-// unanswered reports whether a link lacks its other side. MADR records a
+// lacksBacklink reports whether a link lacks its other side. MADR records a
 // supersession in the old ADR's front matter alone, so that needs none.
-func (link linkRule) unanswered(from ADR, to *ADR) bool {
+func (link linkRule) lacksBacklink(from ADR, to *ADR) bool {
 	if link.field == "superseded by" && from.parsed().ownFile && from.parsed().statusForm() == statusInMatter {
 		return false
 	}
@@ -64,11 +64,11 @@ func (l *linter) checkLinks(adr ADR, ledger ledgerIndex) {
 		for _, n := range link.from(adr) {
 			at := e.fieldAt(link.field, "status", "state")
 			l.checkPointer(e, at, n, ledger)
-			if !link.unanswered(adr, ledger[n]) {
+			if !link.lacksBacklink(adr, ledger[n]) {
 				continue
 			}
-			severity, fix := link.severity, fmt.Sprintf("add %q to %s", link.answer+" "+e.id(), n)
-			if link.mendable(adr, *ledger[n]) {
+			severity, fix := link.severity, fmt.Sprintf("add %q to %s", link.backField+" "+e.id(), n)
+			if link.fixable(adr, *ledger[n]) {
 				fix += orRunFix
 			}
 			if slices.Contains(undecidedStatuses, adr.Status) {

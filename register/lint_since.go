@@ -108,7 +108,7 @@ func (moved renumbered) add(pairs []Pair, before, after []*entry) {
 	}
 }
 
-// mask gives those ids one number, since mending a pointer rewrites nothing.
+// mask gives those ids one number, since a pointer that follows a renumbering is no change of text.
 func (moved renumbered) mask(text string) string {
 	var splices []splice
 	for _, kind := range []entryKind{kindRFC, kindADR} {

@@ -50,7 +50,7 @@ func TestLintCases(t *testing.T) {
 		}
 		for _, f := range registerFrom(t, fixed).Lint() {
 			if strings.Contains(f.Fix, "--fix") {
-				t.Errorf("Fix left a finding that it is said to mend: %v", f)
+				t.Errorf("Fix left a finding that it is said to fix: %v", f)
 			}
 		}
 		return out.String()

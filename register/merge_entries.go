@@ -80,8 +80,8 @@ func (m *merger) entries() []*mergedEntry {
 	}
 	for i, e := range m.theirs.entries {
 		// Both sides added it, as when one was squashed or picked from the other.
-		if twin := added[sameness(e)]; twin != nil && twin.theirs == nil && theirs[i].was == nil {
-			theirs[i] = twin
+		if same := added[sameness(e)]; same != nil && same.theirs == nil && theirs[i].was == nil {
+			theirs[i] = same
 		}
 		theirs[i].theirs = e
 	}

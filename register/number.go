@@ -105,12 +105,14 @@ func (k entryKind) mentions(s string) []idMention {
 	return found
 }
 
+// mostLinks bounds the ADRs that one field names, which keeps the search for repeats cheap.
+const mostLinks = 1000
+
 // addADRs appends the ADR numbers in s that list lacks. "ADR-0003, 0004" is two.
 func addADRs(list []ADRNumber, s string) []ADRNumber {
-	const most = 1000 // keeps the search for repeats cheap on absurd input
 	for _, m := range kindADR.mentions(s) {
 		for n, rest, ok := m.number, s[m.digits.end:], true; ok; n, rest, ok = nextInList(rest) {
-			if len(list) < most && !slices.Contains(list, ADRNumber(n)) {
+			if len(list) < mostLinks && !slices.Contains(list, ADRNumber(n)) {
 				list = append(list, ADRNumber(n))
 			}
 		}

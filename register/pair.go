@@ -19,7 +19,7 @@ func PairADRs(before, after []ADR) []Pair {
 	return pairEntries(mapSlice(before, adrIdentity), mapSlice(after, adrIdentity))
 }
 
-// identity is what an entry is known by. Its digest is dear, and is asked for
+// identity is what an entry is known by. Its digest is costly, and is asked for
 // only when the text has changed.
 type identity struct {
 	number, title, text string

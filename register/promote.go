@@ -119,7 +119,7 @@ func (ed *editor) addADREntry(d decision) {
 	put("Proposed as", d.from.Number.String(), fieldPlaces{comment: learnPlaces(models, "formalizes", fieldPlaces{}).comment})
 	head := style.write(d.number.String(), d.title, fields, pairs)
 	ed.add(ed.adrDoc, int(d.number), head+"\n\n"+learnParts(models, fiveParts).write(d))
-	ed.linkBack(d, func(*entry) string { return d.number.String() })
+	ed.linkBack(d, "")
 }
 
 // fieldPlaces says where a ledger writes a field.

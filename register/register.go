@@ -19,17 +19,17 @@ type Register struct {
 }
 
 // Parse reads the files. A missing file is empty. It returns a [*FileError]
-// when a file as a whole is unfit; trouble in one entry is a [Finding].
-func Parse(files Files) (*Register, error) { return parseBeside(files.clone(), &Register{}) }
+// when a file as a whole cannot be read; a fault in one entry is a [Finding].
+func Parse(files Files) (*Register, error) { return reparse(files.clone(), &Register{}) }
 
-// parseBeside takes from an earlier parse whatever has not changed since.
-func parseBeside(files Files, earlier *Register) (*Register, error) {
+// reparse is Parse, but reuses the files of an earlier parse that have not changed.
+func reparse(files Files, earlier *Register) (*Register, error) {
 	r := &Register{files: files}
 	var err error
 	if earlier.rfcDoc.holds(files.Content[files.Register]) {
 		r.rfcDoc, r.RFCs = earlier.rfcDoc, earlier.RFCs
 	} else {
-		if r.rfcDoc, err = reparseDocument(earlier.rfcDoc, files.Register, files.Content[files.Register], kindRFC); err != nil {
+		if r.rfcDoc, err = parseDocument(files.Register, files.Content[files.Register], kindRFC); err != nil {
 			return nil, err
 		}
 		r.RFCs = readEntries(r.rfcDoc, newRFC)
@@ -42,7 +42,7 @@ func parseBeside(files Files, earlier *Register) (*Register, error) {
 	case earlier.adrDoc.holds(files.Content[files.Ledger]):
 		r.adrDoc, r.ADRs = earlier.adrDoc, earlier.ADRs
 	default:
-		if r.adrDoc, err = reparseDocument(earlier.adrDoc, files.Ledger, files.Content[files.Ledger], kindADR); err != nil {
+		if r.adrDoc, err = parseDocument(files.Ledger, files.Content[files.Ledger], kindADR); err != nil {
 			return nil, err
 		}
 		r.ADRs = readEntries(r.adrDoc, newADR)

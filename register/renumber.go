@@ -50,21 +50,21 @@ func (n renumbering) everywhere(ed *editor, name string) {
 }
 
 // pick returns the entry that a renumbering names, and others with its number.
-func (ed *editor) pick(n renumbering, file string, line int) (picked *entry, twins []*entry, err error) {
+func (ed *editor) pick(n renumbering, file string, line int) (picked *entry, duplicates []*entry, err error) {
 	ed.eachEntry(func(e *entry) {
 		switch {
 		case e.kind != n.kind || e.number != n.from:
 		case picked == nil && (line == 0 || line == e.line) && (file == "" || file == e.doc.path):
 			picked = e
 		default:
-			twins = append(twins, e)
+			duplicates = append(duplicates, e)
 		}
 	})
 	switch {
 	case picked != nil:
-		return picked, twins, picked.fit()
-	case len(twins) > 0:
-		return nil, nil, fmt.Errorf("%s does not begin there; one begins at %s:%d", n.kind.id(n.from), twins[0].doc.path, twins[0].line)
+		return picked, duplicates, picked.checkEditable()
+	case len(duplicates) > 0:
+		return nil, nil, fmt.Errorf("%s does not begin there; one begins at %s:%d", n.kind.id(n.from), duplicates[0].doc.path, duplicates[0].line)
 	}
 	return nil, nil, fmt.Errorf("there is no %s to renumber; check the number", n.kind.id(n.from))
 }
@@ -80,7 +80,7 @@ func (e *entry) resolutionAt() span {
 // what clearly belongs to the one that moves is changed.
 func (r Renumber) apply(ed *editor) error {
 	n := renumbering{kindRFC, int(r.From), int(r.To)}
-	e, twins, err := ed.pick(n, "", r.Line)
+	e, duplicates, err := ed.pick(n, "", r.Line)
 	if err != nil {
 		return err
 	}
@@ -88,23 +88,23 @@ func (r Renumber) apply(ed *editor) error {
 		return err
 	}
 	rfcOf := func(e *entry) RFC { return ed.RFCs[slices.Index(ed.rfcDoc.entries, e)] }
-	rfc, alone := rfcOf(e), len(twins) == 0
+	rfc, alone := rfcOf(e), len(duplicates) == 0
 	ed.move(e, n.to, append(n.own(e), n.in(e.text, e.resolutionAt())...)...)
 	ed.expectRFC(r.To, func(got RFC) bool { return got.Digest() == rfc.Digest() })
 	for _, other := range ed.rfcDoc.entries {
-		if alone && other != e && other.trouble == nil && len(n.in(other.text, span{0, len(other.text)})) > 0 {
+		if alone && other != e && other.defect == nil && len(n.in(other.text, span{0, len(other.text)})) > 0 {
 			ed.rewrite(other, n.in(other.text, other.resolutionAt())...)
 		}
 	}
 	for _, a := range ed.ADRs {
-		shared := slices.ContainsFunc(twins, func(twin *entry) bool { return slices.Contains(rfcOf(twin).ADRs, a.Number) })
+		shared := slices.ContainsFunc(duplicates, func(dup *entry) bool { return slices.Contains(rfcOf(dup).ADRs, a.Number) })
 		if slices.Contains(rfc.ADRs, a.Number) && (!shared || a.Title == rfc.Title) || alone && a.entry.origin() == n.from {
 			ed.rewrite(a.entry, n.in(a.Text, span{a.entry.titleAt.end, len(a.Text)})...)
 		}
 	}
 	own := ed.threadFile(rfc.Thread)
 	for _, name := range ed.threadFiles() {
-		if alone || name == own && !slices.ContainsFunc(twins, func(twin *entry) bool { return rfcOf(twin).Thread == rfc.Thread }) {
+		if alone || name == own && !slices.ContainsFunc(duplicates, func(dup *entry) bool { return rfcOf(dup).Thread == rfc.Thread }) {
 			n.everywhere(ed, name)
 		}
 	}
@@ -126,14 +126,14 @@ func (e *entry) origin() int {
 
 func (r RenumberADR) apply(ed *editor) error {
 	n := renumbering{kindADR, int(r.From), int(r.To)}
-	e, twins, err := ed.pick(n, r.Path, r.Line)
+	e, duplicates, err := ed.pick(n, r.Path, r.Line)
 	if err != nil {
 		return err
 	}
 	if err := ed.checkFreeADR(r.To); err != nil {
 		return err
 	}
-	sources, err := ed.promotedTo(e, twins)
+	sources, err := ed.promotedTo(e, duplicates)
 	if err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func (r RenumberADR) apply(ed *editor) error {
 	}
 	ed.expectADR(r.To, func(got ADR) bool { return got.Digest() == adr.Digest() })
 	threads := ed.threadFiles()
-	if len(twins) > 0 {
+	if len(duplicates) > 0 {
 		threads = nil
 	}
 	for _, rfc := range sources {
@@ -161,16 +161,16 @@ func (r RenumberADR) apply(ed *editor) error {
 	}
 	linked := slices.Concat(adr.Supersedes, adr.SupersededBy, adr.Amends, adr.AmendedBy)
 	for _, other := range ed.ADRs {
-		if other.Number != r.From && (len(twins) == 0 || slices.Contains(linked, other.Number)) {
+		if other.Number != r.From && (len(duplicates) == 0 || slices.Contains(linked, other.Number)) {
 			ed.rewrite(other.entry, n.inLinks(other.entry, path.Base(adr.Path))...)
 		}
 	}
-	n.inFacts(ed, e, len(twins) == 0)
+	n.inFacts(ed, e, len(duplicates) == 0)
 	return nil
 }
 
-// promotedTo returns the RFCs that point at an ADR and not at its twins.
-func (ed *editor) promotedTo(e *entry, twins []*entry) ([]RFC, error) {
+// promotedTo returns the RFCs that point at an ADR and not at others with its number.
+func (ed *editor) promotedTo(e *entry, duplicates []*entry) ([]RFC, error) {
 	var sources []RFC
 	for _, r := range ed.RFCs {
 		if !slices.Contains(r.ADRs, ADRNumber(e.number)) {
@@ -178,17 +178,17 @@ func (ed *editor) promotedTo(e *entry, twins []*entry) ([]RFC, error) {
 		}
 		byOrigin := func(a *entry) bool { return a.origin() == int(r.Number) }
 		byTitle := func(a *entry) bool { return a.title == r.Title }
-		mine, theirs := byOrigin(e), slices.ContainsFunc(twins, byOrigin)
+		mine, theirs := byOrigin(e), slices.ContainsFunc(duplicates, byOrigin)
 		if mine == theirs {
-			mine, theirs = byTitle(e), slices.ContainsFunc(twins, byTitle)
+			mine, theirs = byTitle(e), slices.ContainsFunc(duplicates, byTitle)
 		}
 		if mine == theirs { // one that names another RFC is ruled out
-			mine, theirs = e.origin() == 0, slices.ContainsFunc(twins, func(a *entry) bool { return a.origin() == 0 })
+			mine, theirs = e.origin() == 0, slices.ContainsFunc(duplicates, func(a *entry) bool { return a.origin() == 0 })
 		}
-		if len(twins) > 0 && mine == theirs {
+		if len(duplicates) > 0 && mine == theirs {
 			return nil, &FileError{ed.files.Register, r.Line, fmt.Sprintf("%s could point at either %s; write \"%s%[1]s\" in the one that it became", r.Number, e.id(), originOpening)}
 		}
-		if mine || len(twins) == 0 {
+		if mine || len(duplicates) == 0 {
 			sources = append(sources, r)
 		}
 	}

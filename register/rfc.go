@@ -46,14 +46,14 @@ func newRFC(e *entry) RFC {
 	const fix = "write **Status:** and one of Open, Parked, Promoted → ADR-NNNN or Withdrawn below the heading"
 	switch state := State(statusWord(status.value)); {
 	case !found:
-		e.unfit(0, ruleMissingStatus, e.id()+" has no status line", fix)
+		e.noteDefect(0, ruleMissingStatus, e.id()+" has no status line", fix)
 	case namesTwoStates(status.value):
-		e.unfit(status.label.start, ruleDuplicateStatus, fmt.Sprintf("%s has two statuses, %q", e.id(), status.value), "remove the one that is wrong")
+		e.noteDefect(status.label.start, ruleDuplicateStatus, fmt.Sprintf("%s has two statuses, %q", e.id(), status.value), "remove the one that is wrong")
 	case e.hasKnownStatus(kindRFC):
 		r.State = state
 		e.checkStatus(status)
 	default:
-		e.unfit(status.label.start, ruleUnknownStatus, fmt.Sprintf("%s has the unknown status %q", e.id(), status.value), fix)
+		e.noteDefect(status.label.start, ruleUnknownStatus, fmt.Sprintf("%s has the unknown status %q", e.id(), status.value), fix)
 	}
 	if r.State == Promoted {
 		if r.ADRs = addADRs(nil, pointersIn(status.value)); r.ADRs == nil {
@@ -118,13 +118,13 @@ func (e *entry) serves() string {
 func (e *entry) checkStatus(status headField) {
 	for _, f := range e.fields {
 		if f.name == status.name && f.label != status.label {
-			e.unfit(f.label.start, ruleDuplicateStatus, e.id()+" has two statuses", "remove the one that is wrong")
+			e.noteDefect(f.label.start, ruleDuplicateStatus, e.id()+" has two statuses", "remove the one that is wrong")
 			break
 		}
 	}
 	word := statusWord(status.value)
 	if repeated, ok := e.pair("status"); ok && statusWord(repeated.value) != word {
-		e.unfit(repeated.label.start, ruleStatusComment,
+		e.noteDefect(repeated.label.start, ruleStatusComment,
 			fmt.Sprintf("the status line of %s says %s, but its comment says %q", e.id(), word, repeated.value),
 			"make them agree; the status line is the one that counts")
 	}

@@ -36,8 +36,8 @@ func (e *entry) resolved(record string) splice {
 	return insertAt(s.end, "\n\n"+record)
 }
 
-// fileFurniture matches a closing tag or a link's definition.
-var fileFurniture = pattern.Lazy(`^(?:</\w+>|\[[^\]]+\]: )`)
+// footerMarkup matches a closing tag or a link's definition.
+var footerMarkup = pattern.Lazy(`^(?:</\w+>|\[[^\]]+\]: )`)
 
 // footerStart returns where the Resolution's own text ends: above a heading of
 // the file's own, such as an appendix, and above any separator before that. An
@@ -47,7 +47,7 @@ func (e *entry) footerStart(resolution sectionAt) int {
 	for _, l := range e.layout().lines {
 		switch {
 		case l.End <= resolution.leadEnd, strings.TrimSpace(e.text[l.Start:l.End]) == "":
-		case isBlankResolution(e.text[resolution.leadEnd:end]) && fileFurniture().MatchString(e.text[l.Start:l.End]):
+		case isBlankResolution(e.text[resolution.leadEnd:end]) && footerMarkup().MatchString(e.text[l.Start:l.End]):
 			return end
 		case l.Nested, l.Kind != markdown.Rule && (l.Kind != markdown.Heading || l.Level > 2):
 			end = l.End

@@ -11,17 +11,12 @@ import (
 
 // parseDocument reads a register or a single-file ledger into its entries.
 func parseDocument(path string, content []byte, kind entryKind) (*document, error) {
-	return reparseDocument(nil, path, content, kind)
-}
-
-// reparseDocument is parseDocument for a later version of a document.
-func reparseDocument(earlier *document, path string, content []byte, kind entryKind) (*document, error) {
 	d, err := newDocument(path, content)
 	if err != nil {
 		return nil, err
 	}
 	d.kind = kind
-	if err := d.readBlocks(earlier); err != nil {
+	if err := d.readBlocks(); err != nil {
 		return nil, err
 	}
 	d.findEntries()
@@ -33,7 +28,7 @@ func reparseDocument(earlier *document, path string, content []byte, kind entryK
 			return nil, err
 		}
 	}
-	d.noteStrays()
+	d.noteBrokenHeadings()
 	return d, nil
 }
 
@@ -62,7 +57,7 @@ func (d *document) findEntries() {
 			e.head = readHead(e.text, markdown.LineEnd(e.text, 0))
 		}
 		if e.level != 2 {
-			e.unfit(0, ruleHeadingLevel, fmt.Sprintf("%s is under a level-%d heading", e.id(), e.level), "open the heading with ##")
+			e.noteDefect(0, ruleHeadingLevel, fmt.Sprintf("%s is under a level-%d heading", e.id(), e.level), "open the heading with ##")
 		}
 	}
 }
@@ -207,6 +202,6 @@ func (d *document) checkSwallowed() error {
 		return d.errorAt(last.Start, problem+"; close it")
 	}
 	e := d.entries[len(d.entries)-1]
-	e.unfit(last.Start-e.extent.start, ruleUnclosedBlock, problem, "close it")
+	e.noteDefect(last.Start-e.extent.start, ruleUnclosedBlock, problem, "close it")
 	return nil
 }

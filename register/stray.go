@@ -12,9 +12,9 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
-// noteStrays reports what is left of entries whose headings are broken. Each
+// noteBrokenHeadings reports what is left of entries whose headings are broken. Each
 // reads as part of the entry above, which therefore cannot be edited.
-func (d *document) noteStrays() {
+func (d *document) noteBrokenHeadings() {
 	taken := make(map[int]bool, len(d.entries))
 	for _, e := range d.entries {
 		taken[e.number] = true
@@ -31,7 +31,7 @@ func (d *document) noteStrays() {
 		if b.Start < reported {
 			continue
 		}
-		at, number, ok := d.strayAt(b, taken)
+		at, number, ok := d.brokenHeadingAt(b, taken)
 		if !ok || owner != nil && number == owner.number {
 			continue
 		}
@@ -44,8 +44,8 @@ func (d *document) noteStrays() {
 		f := Finding{d.path, line, ruleLostHeading, Error, name + " seems to begin here, but it has no heading that can be read",
 			fmt.Sprintf("open it with \"## %s — Title\" at the start of a line", d.kind.id(max(number, 1))), ""}
 		if owner != nil {
-			if f.Entry = owner.id(); owner.trouble == nil {
-				owner.trouble = &f
+			if f.Entry = owner.id(); owner.defect == nil {
+				owner.defect = &f
 			}
 		}
 		d.findings, d.lost = append(d.findings, f), append(d.lost, lostEntry{number, f})
@@ -73,7 +73,7 @@ var (
 	otherNumbering = pattern.Lazy(`(?i)^[^\pL\d]*(RFC|ADR)[^\pL\d]{0,2}(\d+[a-z]|\d+[-.]\d|\d{10})`)
 )
 
-func (d *document) strayAt(b markdown.Block, taken map[int]bool) (at, number int, ok bool) {
+func (d *document) brokenHeadingAt(b markdown.Block, taken map[int]bool) (at, number int, ok bool) {
 	switch b.Kind {
 	case markdown.Paragraph, markdown.Underlined:
 		return d.headinglessEntry(b)

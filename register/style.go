@@ -49,7 +49,8 @@ func (d *document) sample() *entry {
 	return nil
 }
 
-// learn returns what the first model that shows a trait says of it.
+// learn reads one trait of the file's style, such as its date format, from the
+// first model that has it. If none has, it returns otherwise.
 func learn[T any](models []*entry, otherwise T, trait func(*entry) (T, bool)) T {
 	for _, e := range models {
 		if value, shown := trait(e); shown {

@@ -6,7 +6,7 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
 )
 
-// titleHazards returns the offsets in a title that a heading would swallow:
+// titleHazards returns the offsets in a title that a heading would read as markup:
 // an HTML tag, closing hashes, or an anchor.
 func titleHazards(title string) []int {
 	hazards := tagOffsets(title)

@@ -157,7 +157,7 @@ func joinSome(separator string, parts ...string) string {
 
 var tableRule = pattern.Lazy(`^[ \t|:-]*-[ \t|:-]*$`)
 
-// opensWithProse reports whether inert Markdown can run on from other words.
+// opensWithProse reports whether inert Markdown can follow other words on their line.
 func opensWithProse(text string) bool {
 	lines := markdown.Lines(text)
 	if !lines[0].IsProse() || lines[0].Nested {

@@ -9,7 +9,7 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 
-// place is where a letter stands, from the least to the most like an option's start.
+// place is where a letter stands. The higher it is, the likelier the letter opens an option.
 type place int
 
 const (
