@@ -116,24 +116,15 @@ func (c *channel) read(ctx context.Context, page *webapi.Page, each func(ts stri
 	if err != nil {
 		return err
 	}
-	for {
-		messages, next, err := c.app.api.Messages(ctx, *page)
-		if err != nil {
-			return err
+	return c.app.api.EachMessage(ctx, page, func(m webapi.Message) {
+		label, dropped := m.Label(self)
+		if dropped {
+			c.app.warnOnce("Slack dropped a message's metadata; the bot knows its messages by their block ids")
 		}
-		for _, m := range messages {
-			label, dropped := m.Label(self)
-			if dropped {
-				c.app.warnOnce("Slack dropped a message's metadata; the bot knows its messages by their block ids")
-			}
-			if label.Register == string(c.id) {
-				each(m.TS, label)
-			}
+		if label.Register == string(c.id) {
+			each(m.TS, label)
 		}
-		if page.Cursor = next; next == "" {
-			return nil
-		}
-	}
+	})
 }
 
 func (c *channel) FindCards(ctx context.Context, since time.Time) ([]reconcile.FoundCard, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/handlers/internal/webapi"
 	"github.com/rfcgate/rfcgate/internal/diagnosis"
+	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
 
 const (
@@ -47,6 +48,9 @@ func (a *App) Diagnose(ctx context.Context) []diagnosis.Finding {
 }
 
 func failed(trial diagnosis.Trial, err error) diagnosis.Finding {
+	if failure, ok := errors.AsType[*reconcile.Failure](err); ok && failure.RetryAfter > 0 {
+		return trial.Fail(failure.Cause, "Try again in a minute. If it lasts, use an app of your own that is not distributed: Slack lets others read a channel once a minute.")
+	}
 	return trial.FailedCall(err, "slack.api_url")
 }
 
@@ -88,18 +92,24 @@ func knock(ctx context.Context, origin string) error {
 	return response.Body.Close()
 }
 
-func diagnoseScopes(granted []string, registers []config.Register) diagnosis.Finding {
+const addScopes = "Add what it lacks under OAuth & Permissions in the app's settings, then reinstall the app."
+
+// lacking lists the scopes that count and are not granted, each with its use.
+func lacking(granted []string, counts func(scope) bool) string {
 	var lacks []string
-	for _, scope := range scopes {
-		if scope.neededBy != nil && slices.ContainsFunc(registers, scope.neededBy) && !slices.Contains(granted, scope.name) {
-			lacks = append(lacks, scope.name+" (to "+scope.use+")")
+	for _, s := range scopes {
+		if counts(s) && !slices.Contains(granted, s.name) {
+			lacks = append(lacks, s.name+" (to "+s.use+")")
 		}
 	}
-	if len(lacks) == 0 {
-		return scopesTrial.Pass("The app has " + strings.Join(granted, ", ") + ".")
+	return strings.Join(lacks, ", ")
+}
+
+func diagnoseScopes(granted []string, registers []config.Register) diagnosis.Finding {
+	if lacks := lacking(granted, func(s scope) bool { return s.neededByAny(registers) }); lacks != "" {
+		return scopesTrial.Fail("The app lacks "+lacks+".", addScopes)
 	}
-	return scopesTrial.Fail("The app lacks "+strings.Join(lacks, ", ")+".",
-		"Add what it lacks under OAuth & Permissions in the app's settings, then reinstall the app.")
+	return scopesTrial.Pass("The app has " + strings.Join(granted, ", ") + ".")
 }
 
 func (a *App) diagnoseChannel(ctx context.Context, r config.Register) diagnosis.Finding {

@@ -15,12 +15,18 @@ import (
 // shortcutRaise is the callback id of the message shortcut.
 const shortcutRaise = "raise"
 
-// scopes are all that the bot asks for.
-var scopes = []struct {
+type scope struct {
 	name, use string
 	// neededBy is nil where that turns on the kind of channel, and reading it tells.
 	neededBy func(config.Register) bool
-}{
+}
+
+func (s scope) neededByAny(registers []config.Register) bool {
+	return s.neededBy != nil && slices.ContainsFunc(registers, s.neededBy)
+}
+
+// scopes are all that the bot asks for.
+var scopes = []scope{
 	{"commands", "offer /rfc", always},
 	{"chat:write", "post cards", always},
 	{"users:read", "tell who acted", always},

@@ -55,6 +55,19 @@ func Diagnose(ctx context.Context, cfg *config.Config) []diagnosis.Finding {
 	return all
 }
 
+// Trials returns the trials that write: one for each channel, and one for each
+// register's repository. It makes no call.
+func Trials(cfg *config.Config) []diagnosis.Writes {
+	var trials []diagnosis.Writes
+	slack := handlers.New(*cfg, slog.New(slog.DiscardHandler))
+	for i, r := range cfg.Registers {
+		if !slices.ContainsFunc(cfg.Registers[:i], func(earlier config.Register) bool { return earlier.Channel == r.Channel }) {
+			trials = append(trials, slack.Trial(r))
+		}
+	}
+	return trials
+}
+
 // failed takes apart an error of our usual form, "cause; fix". Any other gets the fix given.
 func failed(trial diagnosis.Trial, err error, fix string) diagnosis.Finding {
 	cause := strings.Join(strings.Fields(err.Error()), " ")

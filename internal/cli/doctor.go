@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -12,55 +14,99 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	var (
-		source config.Source
-		asJSON bool
+		source        config.Source
+		asJSON, trial bool
 	)
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Try the bot's set-up, and change nothing",
+		Short: "Try the bot's set-up",
 		Long: `Try all that serve needs, given the same flags and environment: the database,
 the tokens and their scopes, the channel, the approvers, the repository, its
-files and its branch rules. Each failure names its fix. Warnings exit with 0.`,
+files and its branch rules. Each failure names its fix. Warnings exit with 0.
+
+It changes nothing, unless you add --trial. Then it also makes each kind of write
+once, in the channel and on a scratch branch, reads it back and takes it back.`,
 		Example: `  rfcgate doctor --repo example/shop --channel '#design' --approver @architects
-  rfcgate doctor --config /etc/rfcgate/rfcgate.yaml`,
+  rfcgate doctor --trial --config /etc/rfcgate/rfcgate.yaml`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := a.loadSettings(source)
 			if err != nil {
 				return err
 			}
-			findings := bot.Diagnose(cmd.Context(), settings)
-			if err := cmd.Context().Err(); err != nil {
-				return err
+			var trials []diagnosis.Writes
+			if trial {
+				trials = bot.Trials(settings)
 			}
-			tally := map[diagnosis.Grade]int{}
-			for _, f := range findings {
-				tally[f.Grade]++
-			}
-			if asJSON {
-				err = a.printJSON(findings)
-			} else {
-				err = a.printDiagnosis(findings, tally)
-			}
-			if err == nil && tally[diagnosis.Failed] > 0 {
-				return errReported
-			}
-			return err
+			return a.doctor(cmd.Context(), settings, trials, asJSON)
 		},
 	}
 	settingsFlags(cmd, &source)
+	cmd.Flags().BoolVar(&trial, "trial", false, "also write to Slack and GitHub, and take it back")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
 	return cmd
 }
 
-func (a *app) printDiagnosis(findings []diagnosis.Finding, tally map[diagnosis.Grade]int) error {
+func (a *app) doctor(ctx context.Context, settings *config.Config, trials []diagnosis.Writes, asJSON bool) error {
+	a.announce(trials)
+	all := bot.Diagnose(ctx, settings)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	p := a.printer()
+	show := func(kind string, findings []diagnosis.Finding) {
+		if !asJSON {
+			printFindings(p, kind, findings)
+			_ = p.flush() // the last flush reports an error again
+		}
+	}
+	show("Register", all)
+	for _, trial := range trials {
+		// Nothing is printed until it has cleaned up: a write to a closed pipe ends the process.
+		var findings []diagnosis.Finding
+		trial.Perform(ctx, func(f diagnosis.Finding) { findings = append(findings, f) })
+		show("Trial of", findings)
+		all = append(all, findings...)
+	}
+
+	tally := map[diagnosis.Grade]int{}
+	for _, f := range all {
+		tally[f.Grade]++
+	}
+	var err error
+	if asJSON {
+		err = a.printJSON(all)
+	} else {
+		p.printf("\n%s, %s.\n", count(tally[diagnosis.Failed], "failure"), count(tally[diagnosis.Warned], "warning"))
+		err = p.flush()
+	}
+	if err = cmp.Or(err, ctx.Err()); err == nil && tally[diagnosis.Failed] > 0 {
+		return errReported
+	}
+	return err
+}
+
+// announce says what the trials will do, on standard error so that JSON stays whole.
+func (a *app) announce(trials []diagnosis.Writes) {
+	if len(trials) == 0 {
+		return
+	}
+	plan := "after the usual checks, the trial will do this:\n"
+	for _, trial := range trials {
+		plan += "  - " + trial.Plan + "\n"
+	}
+	a.notef("%sCtrl-C stops it and cleans up. A second Ctrl-C stops it at once.\n", plan)
+}
+
+// printFindings heads each register's findings with kind and its name.
+func printFindings(p *printer, kind string, findings []diagnosis.Finding) {
 	colours := map[diagnosis.Grade]colour{diagnosis.Passed: green, diagnosis.Warned: yellow, diagnosis.Failed: red}
-	p, register := a.printer(), ""
+	register := ""
 	for _, f := range findings {
 		if f.Register != register {
 			register = f.Register
 			p.printf("\n")
-			p.paint(bold, fmt.Sprintf("Register %s\n", register))
+			p.paint(bold, fmt.Sprintf("%s %s\n", kind, register))
 		}
 		p.paint(colours[f.Grade], string(f.Grade))
 		p.printf("  %s: %s\n", f.Subject, f.Detail)
@@ -68,6 +114,4 @@ func (a *app) printDiagnosis(findings []diagnosis.Finding, tally map[diagnosis.G
 			p.printf("      Fix: %s\n", f.Fix)
 		}
 	}
-	p.printf("\n%s, %s.\n", count(tally[diagnosis.Failed], "failure"), count(tally[diagnosis.Warned], "warning"))
-	return p.flush()
 }

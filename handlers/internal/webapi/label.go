@@ -78,8 +78,7 @@ type Message struct {
 	TS     string `json:"ts"`
 	BotID  string `json:"bot_id"`
 	Blocks []struct {
-		Type string `json:"type"`
-		ID   string `json:"block_id"`
+		ID string `json:"block_id"`
 	} `json:"blocks"`
 	Metadata struct {
 		Payload json.RawMessage `json:"event_payload"`

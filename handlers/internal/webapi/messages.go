@@ -42,6 +42,23 @@ func (c *Client) Messages(ctx context.Context, p Page) (messages []Message, next
 	return answer.Messages, answer.Paging.Next, err
 }
 
+// EachMessage reads to the end. It moves the page's cursor as it goes, so that a
+// second call goes on where a failure stopped the first.
+func (c *Client) EachMessage(ctx context.Context, page *Page, each func(Message)) error {
+	for {
+		messages, next, err := c.Messages(ctx, *page)
+		if err != nil {
+			return err
+		}
+		for _, m := range messages {
+			each(m)
+		}
+		if page.Cursor = next; next == "" {
+			return nil
+		}
+	}
+}
+
 type history struct {
 	OK       bool      `json:"ok"`
 	Error    string    `json:"error"`
