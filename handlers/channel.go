@@ -78,6 +78,14 @@ func gone(err error, codes ...string) error {
 	return err
 }
 
+// restAfter returns how long Slack asked the bot to wait, if that is what err says.
+func restAfter(err error) time.Duration {
+	if failure, ok := errors.AsType[*reconcile.Failure](err); ok {
+		return failure.RetryAfter
+	}
+	return 0
+}
+
 func (c *channel) PostCard(ctx context.Context, card gate.Card, revision string) (reconcile.MessageID, error) {
 	c.swapScan(nil) // it would miss this card
 	ts, err := c.app.api.Post(ctx, c.card(card, revision))
@@ -141,7 +149,7 @@ func (c *channel) FindCards(ctx context.Context, since time.Time) ([]reconcile.F
 			s.found = append(s.found, reconcile.FoundCard{ID: reconcile.MessageID(ts), Key: gate.Key(label.Key), RFC: label.RFC, Revision: label.Revision})
 		}
 	})
-	if failure := (*reconcile.Failure)(nil); errors.As(err, &failure) && failure.RetryAfter > 0 {
+	if restAfter(err) > 0 {
 		c.swapScan(s)
 	}
 	if err != nil {

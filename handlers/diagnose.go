@@ -14,7 +14,7 @@ import (
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/handlers/internal/webapi"
 	"github.com/rfcgate/rfcgate/internal/diagnosis"
-	"github.com/rfcgate/rfcgate/internal/reconcile"
+	"github.com/rfcgate/rfcgate/internal/gate"
 )
 
 const (
@@ -47,9 +47,11 @@ func (a *App) Diagnose(ctx context.Context) []diagnosis.Finding {
 	return all
 }
 
+const fixForLimit = "Try again in a minute. If it lasts, use an app of your own that is not distributed: Slack lets others read a channel once a minute."
+
 func failed(trial diagnosis.Trial, err error) diagnosis.Finding {
-	if failure, ok := errors.AsType[*reconcile.Failure](err); ok && failure.RetryAfter > 0 {
-		return trial.Fail(failure.Cause, "Try again in a minute. If it lasts, use an app of your own that is not distributed: Slack lets others read a channel once a minute.")
+	if restAfter(err) > 0 {
+		return trial.Fail("Slack asked the bot to slow down.", fixForLimit)
 	}
 	return trial.FailedCall(err, "slack.api_url")
 }
@@ -159,7 +161,26 @@ func (a *App) diagnoseApprovers(ctx context.Context, r config.Register) []diagno
 	for _, who := range roll.People {
 		names = append(names, who.Name)
 	}
-	return append(all, approversTrial.Pass(fmt.Sprintf("%d can rule: %s.", len(names), strings.Join(names, ", "))))
+	all = append(all, approversTrial.Pass(fmt.Sprintf("%d can rule: %s.", len(names), strings.Join(names, ", "))))
+	return append(all, diagnoseSelfApproval(r, roll.People)...)
+}
+
+// diagnoseSelfApproval names the approvers whom the bot would not know as authors in git.
+func diagnoseSelfApproval(r config.Register, approvers []gate.Person) []diagnosis.Finding {
+	mapped := slices.Collect(maps.Values(r.People))
+	var unmapped []gate.Person
+	var names []string
+	for _, who := range approvers {
+		if !slices.Contains(mapped, string(who.ID)) {
+			unmapped, names = append(unmapped, who), append(names, who.Name)
+		}
+	}
+	if r.SelfApproval || len(unmapped) == 0 {
+		return nil
+	}
+	return []diagnosis.Finding{peopleTrial.Warn(
+		"self_approval is off, but people has no GitHub login for "+strings.Join(names, ", ")+". As the author of an RFC written in git they would be unknown, and could approve it.",
+		fmt.Sprintf("Add each approver to people, as in people: {GITHUB_LOGIN: %s}.", unmapped[0].ID))}
 }
 
 func (a *App) diagnosePeople(ctx context.Context, r config.Register) []diagnosis.Finding {

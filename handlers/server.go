@@ -61,7 +61,7 @@ func (a *App) Server(desks ...Desk) *Server {
 
 // Run keeps Socket Mode connected, if that is the transport, until ctx ends. It
 // then finishes what it has begun, and returns nil. Outages and refused tokens
-// are logged and tried again, so that a mended app needs no restart.
+// are logged and tried again, so that a fixed app needs no restart.
 func (s *Server) Run(ctx context.Context) error {
 	_, _ = s.app.directory.Self(ctx) // only so that the first click need not wait for it
 	if s.socket != nil {

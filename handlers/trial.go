@@ -34,9 +34,13 @@ func (a *App) Trial(r config.Register) diagnosis.Writes {
 		Steps: func(run *diagnosis.Run) {
 			t := &trial{app: a, name: r.Channel, key: rand.Text(), began: time.Now()}
 			run.CleanUp(t.cleanUp)
-			if run.Step(t.spareScopes) && run.Step(t.post) {
-				run.Step(t.update)
-				run.Step(t.answer)
+			run.Step(t.spareScopes)
+			if !run.Step(t.post) {
+				return
+			}
+			updated := run.Step(t.update)
+			run.Step(t.answer)
+			if updated { // or else nobody knows what the card should hold
 				run.Step(t.readBack)
 			}
 		},
@@ -59,22 +63,23 @@ type sent struct {
 	unclear bool // its post failed in a way that may have left it in the channel
 }
 
-// spareScopes names the manifest's scopes that Diagnose did not miss, since
-// today's settings do without them.
+// spareScopes holds the app to the whole manifest. Diagnose asks only for the
+// scopes that today's settings need, and has named those already.
 func (t *trial) spareScopes(ctx context.Context) (none diagnosis.Finding) {
 	self, err := t.app.directory.Self(ctx)
-	if err != nil {
-		return failed(postTrial, err)
+	lacks := lacking(self.Scopes, func(s scope) bool { return !s.neededByAny(t.app.config.Registers) })
+	if err != nil || lacks == "" { // the post reports an error
+		return none
 	}
-	t.self = self
-	if lacks := lacking(self.Scopes, func(s scope) bool { return !s.neededByAny(t.app.config.Registers) }); lacks != "" {
-		return scopesTrial.Warn("The app lacks "+lacks+", which other settings or another kind of channel would need.", addScopes)
-	}
-	return none
+	return scopesTrial.Fail("The app lacks "+lacks+", which the manifest asks for.",
+		addScopes+" If you left it out on purpose and nothing else fails, the bot works without it.")
 }
 
 func (t *trial) post(ctx context.Context) diagnosis.Finding {
 	r, err := t.app.Resolve(ctx, config.Register{Channel: t.name})
+	if err == nil {
+		t.self, err = t.app.directory.Self(ctx)
+	}
 	if err == nil {
 		t.card.Post = post(r.Channel, sampleCard(t.self, r.Channel, false))
 		t.card.Label = webapi.Label{Register: trialRegister, Key: t.key, Revision: "posted"}
@@ -91,8 +96,7 @@ func (t *trial) send(ctx context.Context, m *sent) error {
 		m.ts, err = t.app.api.Post(ctx, m.Post)
 		return err
 	})
-	failure, ok := errors.AsType[*reconcile.Failure](err)
-	m.unclear = ok && failure.Fix == "" && !failure.Narrow
+	m.unclear = isOutage(err)
 	return err
 }
 
@@ -126,6 +130,8 @@ func (t *trial) readBack(ctx context.Context) diagnosis.Finding {
 		}
 		found, err := t.find(ctx, m)
 		switch {
+		case restAfter(err) > 0:
+			return readBackTrial.Warn("Slack limits reading the channel, so the messages were not read back.", fixForLimit)
 		case err != nil:
 			return failed(readBackTrial, err)
 		case found.TS != m.ts:
@@ -174,7 +180,10 @@ func (t *trial) cleanUp(ctx context.Context) (none diagnosis.Finding) {
 			m.ts = found.TS
 		}
 		if m.ts != "" {
-			err = patiently(ctx, func() error { return t.app.api.Delete(ctx, m.Channel, m.ts) })
+			remove := func() error { return t.app.api.Delete(ctx, m.Channel, m.ts) }
+			if err = patiently(ctx, remove); isOutage(err) {
+				err = patiently(ctx, remove)
+			}
 			deleted++
 		}
 		if err != nil && !webapi.Refused(err, "message_not_found") {
@@ -192,20 +201,26 @@ func (t *trial) cleanUp(ctx context.Context) (none diagnosis.Finding) {
 }
 
 // mostPatience is the longest of Slack's limits that a trial waits out.
-const mostPatience = 10 * time.Second
+const mostPatience = 30 * time.Second
 
 // patiently makes a call again after a short limit, which a running bot may have reached.
 func patiently(ctx context.Context, call func() error) error {
 	for {
 		err := call()
-		failure, ok := errors.AsType[*reconcile.Failure](err)
-		if !ok || failure.RetryAfter <= 0 || failure.RetryAfter > mostPatience {
+		rest := restAfter(err)
+		if rest <= 0 || rest > mostPatience {
 			return err
 		}
 		select {
-		case <-time.After(failure.RetryAfter):
+		case <-time.After(rest):
 		case <-ctx.Done():
 			return err
 		}
 	}
+}
+
+// isOutage reports whether a call failed with no refusal, and so may have taken effect.
+func isOutage(err error) bool {
+	failure, ok := errors.AsType[*reconcile.Failure](err)
+	return ok && failure.Fix == "" && !failure.Narrow
 }

@@ -25,7 +25,8 @@ the tokens and their scopes, the channel, the approvers, the repository, its
 files and its branch rules. Each failure names its fix. Warnings exit with 0.
 
 It changes nothing, unless you add --trial. Then it also makes each kind of write
-once, in the channel and on a scratch branch, reads it back and takes it back.`,
+once, in the channel and on a scratch branch, reads it back and takes it back.
+The trial asks for every scope and permission of the manifests.`,
 		Example: `  rfcgate doctor --repo example/shop --channel '#design' --approver @architects
   rfcgate doctor --trial --config /etc/rfcgate/rfcgate.yaml`,
 		Args: arguments(),

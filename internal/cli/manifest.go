@@ -68,6 +68,8 @@ func setupSteps(slackLink, githubLink string, public bool) string {
 #
 #    %s
 #
+#    If signing in loses the manifest, open the link again, or choose "From a manifest"
+#    and paste this text.
 #    Install it in your workspace, and copy the bot token: SLACK_BOT_TOKEN.
 #    Under Basic Information, %s.
 #    In your channel, type /invite @rfcgate.
@@ -81,6 +83,6 @@ func setupSteps(slackLink, githubLink string, public bool) string {
 #
 # 3. Export those variables, and try the set-up:
 #
-#    rfcgate doctor --repo OWNER/NAME --channel '#CHANNEL' --approver YOUR_EMAIL
+#    rfcgate doctor --trial --repo OWNER/NAME --channel '#CHANNEL' --approver YOUR_EMAIL
 `, slackLink, slackSecret, githubLink, webhookSecret)
 }

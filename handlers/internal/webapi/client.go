@@ -1,7 +1,6 @@
 // Package webapi makes the bot's calls to Slack, and remembers who is who. It
 // never repeats a call that may have worked, and never waits out a limit.
-// Every error is a *reconcile.Failure
-// that is fit to show, and holds no secret.
+// Every error is a *reconcile.Failure that is fit to show, and holds no secret.
 package webapi
 
 import (

@@ -93,6 +93,10 @@ func refused(what call, refusal slack.SlackErrorResponse) *fault {
 		return lasting(false, "Slack refused the bot token ("+refusal.Err+").",
 			"Install the app, and set SLACK_BOT_TOKEN to the token (xoxb-…) under OAuth & Permissions in its settings.")
 	case "missing_scope":
+		if what.method == openSocket {
+			return lasting(false, "The app token lacks connections:write.",
+				"Generate one with that scope under Basic Information in the app's settings, and set SLACK_APP_TOKEN to it.")
+		}
 		return lasting(true, fmt.Sprintf("The Slack app lacks %s, which it needs to %s.", cmp.Or(refusal.Needed, "a scope"), what.doing),
 			"Add the scope under OAuth & Permissions in the app's settings, then reinstall the app.")
 	case "not_in_channel":

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rfcgate/rfcgate/internal/cli"
 	"github.com/rfcgate/rfcgate/internal/diagnosis"
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/sandbox"
@@ -29,10 +30,12 @@ var (
 // trouble runs doctor, and returns a line for each failure and warning.
 func trouble(t *testing.T, r *rig.Rig, flags ...string) []string {
 	t.Helper()
-	output, status := r.Run(append([]string{"doctor", "--json", "--config", r.Config}, flags...)...)
+	var stdout, stderr strings.Builder
+	status := cli.Main(t.Context(), append([]string{"doctor", "--json", "--config", r.Config}, flags...), nil, &stdout, &stderr, r.Getenv)
+	output := stdout.String()
 	var findings []diagnosis.Finding
 	if err := json.Unmarshal([]byte(output), &findings); err != nil {
-		t.Fatalf("%v in:\n%s", err, output)
+		t.Fatalf("%v in:\n%s%s", err, output, &stderr)
 	}
 	var lines []string
 	want := 0
@@ -50,9 +53,9 @@ func trouble(t *testing.T, r *rig.Rig, flags ...string) []string {
 	if status != want {
 		t.Errorf("status %d with %q", status, lines)
 	}
-	for _, name := range []string{"SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "GITHUB_TOKEN"} {
+	for _, name := range []string{"SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET", "GITHUB_TOKEN", "GITHUB_WEBHOOK_SECRET"} {
 		if r.Env[name] != "" {
-			r.Lacks(output, r.Env[name])
+			r.Lacks(output+stderr.String(), r.Env[name])
 		}
 	}
 	return lines

@@ -58,7 +58,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 		}
 		a := s.invoke(name, params)
 		if a.scopes = strings.Join(s.scopes, ","); name == openSocket {
-			a.scopes = "connections:write"
+			a.scopes = SocketScope
 		}
 		return a
 	})
@@ -76,6 +76,8 @@ func (s *Server) authorize(name, token string) *Refusal {
 		return refuse("token_revoked")
 	case (token == s.opts.AppToken) != (name == openSocket):
 		return refuse("not_allowed_token_type")
+	case name == openSocket && s.noSocketScope:
+		return lacks(SocketScope)
 	}
 	return s.need(methods[name].scope)
 }
@@ -84,6 +86,10 @@ func (s *Server) need(scope string) *Refusal {
 	if scope == "" || slices.Contains(s.scopes, scope) {
 		return nil
 	}
+	return lacks(scope)
+}
+
+func lacks(scope string) *Refusal {
 	r := refuse("missing_scope")
 	r.needed = scope
 	return r

@@ -60,6 +60,8 @@ type workspace struct {
 	scopes   []string
 	revoked  bool
 	variant  Variant
+
+	noSocketScope bool
 }
 
 func newWorkspace() workspace {
@@ -199,10 +201,17 @@ func (s *Server) SetBotInChannel(id string, in bool) error {
 	return s.EditChannel(id, func(c *Channel) { c.HasBot = in })
 }
 
-// SetScope grants or withdraws one of the bot's scopes.
+// SocketScope is the app token's one scope.
+const SocketScope = "connections:write"
+
+// SetScope grants or withdraws one of the bot's scopes, or SocketScope.
 func (s *Server) SetScope(scope string, granted bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if scope == SocketScope {
+		s.noSocketScope = !granted
+		return
+	}
 	s.scopes = slices.DeleteFunc(s.scopes, func(have string) bool { return have == scope })
 	if granted {
 		s.scopes = append(s.scopes, scope)
