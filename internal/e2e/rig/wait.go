@@ -12,22 +12,90 @@ import (
 // patience only ends a test that has failed; it is generous for busy machines.
 const patience = 60 * time.Second
 
-// Eventually waits for a condition.
+// A bot is at rest once it has only looked at the repository, this often and for
+// this long. The time is twice the longest that the bot holds back a write. The
+// count stretches that on a busy machine, and spares a bot that is stopped,
+// blocked or seldom polls.
+const (
+	restLooks = 50
+	restTime  = 10 * time.Second
+)
+
+// Eventually waits for a condition. It gives up early if the bot comes to rest;
+// a wait for one of the bot's longer timers uses the function Eventually.
 func (r *Rig) Eventually(what string, holds func() bool) {
 	r.t.Helper()
-	Eventually(r.t, what, holds)
+	if why := r.await(holds); why != "" {
+		r.t.Fatalf("gave up waiting for %s: %s", what, why)
+	}
 }
 
-// Eventually waits for a condition, in a test that has no rig.
+// Comes is Eventually for a test that reports the failure itself.
+func (r *Rig) Comes(holds func() bool) bool { return r.await(holds) == "" }
+
+// await returns why it gave up, or "" once the condition holds.
+func (r *Rig) await(holds func() bool) string {
+	var quiet rest
+	sampled := time.Now()
+	return poll(holds, func(now time.Time) bool {
+		if now.Sub(sampled) < restTime/20 { // the calls are many, and are copied
+			return false
+		}
+		sampled = now
+		return quiet.reached(r.Calls(), now)
+	})
+}
+
+// Eventually waits for a condition, whatever any bot does.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
+	if why := poll(holds, func(time.Time) bool { return false }); why != "" {
+		t.Fatalf("gave up waiting for %s: %s", what, why)
+	}
+}
+
+func poll(holds func() bool, atRest func(now time.Time) bool) (why string) {
 	deadline := time.Now().Add(patience)
 	for pause := 2 * time.Millisecond; !holds(); pause = min(2*pause, 40*time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
+		if why != "" {
+			return why // the condition was tried once more after the verdict
+		}
+		if now := time.Now(); now.After(deadline) {
+			why = patience.String() + " have passed"
+		} else if atRest(now) {
+			why = "the bot has nothing left to do"
 		}
 		time.Sleep(pause)
 	}
+	return ""
+}
+
+// rest follows the bot's calls during one wait.
+type rest struct {
+	since       time.Time
+	seen, looks int
+}
+
+// reached takes all the calls so far, and reports whether the bot is at rest.
+func (q *rest) reached(calls []sandbox.Call, now time.Time) bool {
+	if q.since.IsZero() || len(calls) < q.seen {
+		*q = rest{since: now, seen: len(calls)}
+	}
+	for _, call := range calls[q.seen:] {
+		// A call that failed will be tried again.
+		if failed := call.Status == 0 || call.Status >= 400 && call.Status != http.StatusNotFound; failed || Writes(call) {
+			q.since, q.looks = now, 0
+		} else if looks(call) {
+			q.looks++
+		}
+	}
+	q.seen = len(calls)
+	return q.looks >= restLooks && now.Sub(q.since) >= restTime
+}
+
+// looks reports whether a call is the one that every poll of the repository makes.
+func looks(call sandbox.Call) bool {
+	return call.Service == sandbox.GitHub && strings.HasSuffix(call.Path, "/pulls")
 }
 
 // Settle waits until the bot has looked at the repository three times with no
@@ -37,15 +105,15 @@ func (r *Rig) Settle() {
 	r.t.Helper()
 	start := len(r.Calls())
 	r.Eventually("the bot to go quiet", func() bool {
-		looks := 0
+		n := 0
 		for _, call := range r.Calls()[start:] {
 			if Writes(call) {
-				looks = 0
-			} else if call.Service == sandbox.GitHub && strings.HasSuffix(call.Path, "/pulls") {
-				looks++
+				n = 0
+			} else if looks(call) {
+				n++
 			}
 		}
-		return looks > 3
+		return n > 3
 	})
 }
 
