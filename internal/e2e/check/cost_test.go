@@ -27,6 +27,7 @@ func (s shop) crowd(n int) {
 // budget sets the bot's writes a minute, from its next start.
 func (s shop) budget(writes int) {
 	s.t.Helper()
+	s.Patient = true // a bot whose budget is spent only polls
 	settings, err := os.ReadFile(s.Config)
 	s.Must(err)
 	s.Must(os.WriteFile(s.Config, []byte(strings.Replace(string(settings), "writes_per_minute: 0", fmt.Sprint("writes_per_minute: ", writes), 1)), 0o600))

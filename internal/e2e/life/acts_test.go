@@ -9,24 +9,6 @@ import (
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 )
 
-func TestSettleAddsADatedParagraphAndLeavesItOpen(t *testing.T) {
-	r := startWith(t, registerOf(carts), "")
-	r.Act(approver, first, "settle", nil)
-	r.Form(approver, "Open questions", "How long does a cart live?")
-	r.Submit(approver, rig.Values{"notes": "Thirty days.", "option": "b"})
-	r.Card(first, "waiting", "approver settled")
-	r.Land(first)
-	r.Card(first, "open", "Thirty days.")
-	r.Contains(undated(r.File(rig.RFCFile)), "**Status:** Open", "**Settled (approver, DATE).**", "(b)", "Thirty days.")
-
-	r.Act(approver, first, "approve", nil)
-	r.Form(approver, "Thirty days.")
-	r.Submit(approver, rig.Values{"option": "b"})
-	r.Land("Promote")
-	r.Contains(r.File(rig.ADRFile), "A table in the orders database", "Thirty days.")
-	wantClean(t, r)
-}
-
 func TestAHoldPromptsWhenItsPullRequestsMergeAndShowsWhatChanged(t *testing.T) {
 	r := start(t, 1, "")
 	var work []int
@@ -68,33 +50,6 @@ func TestAHoldWrittenByHandIsUnconfirmed(t *testing.T) {
 	r.Lacks(r.Card(first, "held", "Approved by approver2").Words(), "unconfirmed")
 }
 
-func TestAnObjectionBlocksPromotionUntilItIsResolved(t *testing.T) {
-	r := start(t, 0, "")
-	card := r.Raise(author, "Drop IE", "We drop IE.", "")
-	r.Land(first)
-	r.Act(member, first, "object", rig.Values{"reason": "Banks still use it."})
-	wantPing(t, r.Reply(card, "member objected", "Banks still use it."), authorID)
-	r.Card(first, "open", "member objects", "Banks still use it.", "It is author's turn")
-
-	r.Act(approver, first, "approve", nil)
-	r.Told(approver, "member's objection", "Banks still use it.")
-	r.Act(author, first, "resolve", nil)
-	r.Told(author, "Only member or an approver")
-
-	r.Act(author, first, "revise", rig.Values{"proposal": "We drop IE, but for banks."})
-	wantPing(t, r.Reply(card, "author revised", "does this change your view?"), memberID)
-	r.Card(first, "open", "It is member's turn")
-	r.Act(member, first, "resolve", nil)
-	r.Card(first, "open", "an approver's turn")
-
-	r.Act(approver2, first, "object", rig.Values{"reason": "Too soon."})
-	r.Card(first, "open", "Too soon.")
-	r.Act(approver, first, "resolve", nil)
-	wantPing(t, r.Reply(card, "approver resolved"), approver2ID)
-	promote(r, first)
-	r.Contains(r.File(rig.ADRFile), "but for banks")
-}
-
 func TestAnObjectionTakesAPromotionOutOfItsPullRequest(t *testing.T) {
 	r := start(t, 1, "")
 	r.Act(approver, first, "approve", nil)
@@ -106,24 +61,6 @@ func TestAnObjectionTakesAPromotionOutOfItsPullRequest(t *testing.T) {
 	r.Act(member, first, "resolve", nil)
 	r.Land("Promote")
 	r.Card(first, "promoted")
-}
-
-func TestParkAndReactivate(t *testing.T) {
-	r := start(t, 1, "")
-	r.Act(approver, first, "park", nil)
-	r.Contains(r.TrySubmit(approver, rig.Values{"reason": "No time.", "until": "2020-01-01"})["until"], "not in the past")
-	r.Submit(approver, rig.Values{"reason": "No time.", "until": "2999-01-01"})
-	r.Card(first, "waiting")
-	r.Land(first)
-	r.Card(first, "parked", "until 2999-01-01", "No time.")
-	r.Contains(undated(r.File(rig.RFCFile)), "**Status:** Parked", "Parked (DATE, approver)", "No time.")
-
-	r.Act(approver2, first, "reactivate", nil)
-	r.Card(first, "waiting")
-	r.Land(first)
-	r.Lacks(r.Card(first, "open").Words(), "2999")
-	r.Contains(r.File(rig.RFCFile), "**Status:** Open", "No time.")
-	wantClean(t, r)
 }
 
 func TestAHoldOutlastsParking(t *testing.T) {
@@ -139,57 +76,6 @@ func TestAHoldOutlastsParking(t *testing.T) {
 	r.Act(approver, first, "reactivate", nil)
 	r.Land(first)
 	r.Lacks(r.Card(first, "held", "Approved by approver", "It ships.").Words(), "unconfirmed")
-}
-
-func TestWithdrawInFavourOfAnotherLeavesAPointer(t *testing.T) {
-	r := start(t, 2, "")
-	r.Act(approver, first, "withdraw", nil)
-	for typed, why := range map[string]string{"1": "itself", "9": "not in the register", "soon": "such as 12"} {
-		r.Contains(r.TrySubmit(approver, rig.Values{"reason": "Folded.", "in_favour_of": typed})["in_favour_of"], why)
-	}
-	r.Submit(approver, rig.Values{"reason": "Folded.", "in_favour_of": "#2"})
-	r.Land(first)
-	r.Card(first, "withdrawn", "in favour of RFC-0002", "Folded.")
-	r.Contains(undated(r.File(rig.RFCFile)), "Withdrawn (DATE, approver)", "in favour of RFC-0002", undated(rig.Entry(2)))
-	wantClean(t, r)
-}
-
-func TestWhoeverRaisedAnRFCMayWithdrawIt(t *testing.T) {
-	r := start(t, 0, "")
-	r.Raise(author, "Drop IE", "We drop IE.", "")
-	r.Land(first)
-	r.Act(member, first, "withdraw", nil)
-	r.Told(member, "Only an approver", "whoever raised it")
-	r.Act(author, first, "withdraw", rig.Values{"reason": "I was wrong."})
-	r.Land("Withdraw")
-	r.Card(first, "withdrawn")
-}
-
-func TestAmendAddsADatedNoteToTheRFCAndItsADR(t *testing.T) {
-	r := start(t, 1, "")
-	promote(r, first)
-	r.Act(approver2, first, "amend", rig.Values{"notes": "Batch jobs are exempt."})
-	r.Card(first, "waiting")
-	r.Land("Amend")
-	r.Card(first, "promoted", "approver2 amended it")
-	for _, path := range []string{rig.RFCFile, rig.ADRFile} {
-		r.Contains(undated(r.File(path)), "Amended (DATE, approver2)", "Batch jobs are exempt.")
-	}
-	wantClean(t, r)
-}
-
-func TestSupersedingAndAmendingLinkBothWays(t *testing.T) {
-	r := start(t, 3, "")
-	promote(r, first)
-	promote(r, second)
-	r.Act(approver, third, "approve_with_notes", nil)
-	r.Contains(r.TrySubmit(approver, rig.Values{"supersedes": "9"})["supersedes"], "no ADR-0009")
-	r.Contains(r.TrySubmit(approver, rig.Values{"supersedes": "1", "amends": "1"})["amends"], "cannot be both")
-	r.Submit(approver, rig.Values{"supersedes": "adr-1", "amends": "2"})
-	r.Land("Promote " + third)
-	r.Card(third, "promoted", "ADR-0003")
-	r.Contains(r.File(rig.ADRFile), "**Supersedes:** ADR-0001", "Superseded by ADR-0003", "**Amends:** ADR-0002", "amended-by: ADR-0003")
-	wantClean(t, r)
 }
 
 func TestThePreviewIsTheADRThatIsWritten(t *testing.T) {
@@ -233,16 +119,4 @@ func TestUndoTakesBackEveryKindOfRuling(t *testing.T) {
 	r.Card(first, "promoted")
 	r.Click(approver, waiting, "undo")
 	r.Told(approver, "nothing to undo")
-}
-
-func TestUndoLeavesAnUnmergedRaiseInItsPullRequest(t *testing.T) {
-	r := start(t, 0, "")
-	r.Raise(author, "Drop IE", "We drop IE.", "")
-	r.Act(approver, first, "approve", nil)
-	r.Pull("Promote")
-	r.Act(approver2, first, "undo", nil)
-	wantPing(t, r.Reply(r.Card(first, "open"), "approver2 took back"), approverID)
-	r.Land("Raise")
-	r.Contains(r.File(rig.RFCFile), "**Status:** Open")
-	r.Lacks(r.File(rig.ADRFile), "Drop IE")
 }

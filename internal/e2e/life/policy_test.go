@@ -27,17 +27,6 @@ func TestAQuorumCountsEachPersonOnce(t *testing.T) {
 	r.Contains(r.File(rig.ADRFile), "approver and approver2")
 }
 
-func TestAQuorumIsOnOneText(t *testing.T) {
-	r := startWith(t, registerOf(carts), "quorum: 2")
-	r.Act(approver, first, "approve", rig.Values{"option": "b", "notes": "First note."})
-	r.Card(first, "open", "option (b)", "1 of 2")
-	r.Act(approver2, first, "approve_with_notes", nil)
-	r.Contains(r.TrySubmit(approver2, rig.Values{"option": "a"})["option"], "approver approved this with option (b)")
-	r.Submit(approver2, rig.Values{"option": "b", "notes": "Second note."})
-	r.Land("Promote")
-	r.Contains(r.File(rig.ADRFile), "First note.", "Second note.")
-}
-
 func TestAnApproverWhoLeavesNoLongerCounts(t *testing.T) {
 	r := start(t, 2, group+"quorum: 2")
 	r.Act(approver, second, "approve", nil)

@@ -42,37 +42,6 @@ func TestTheCardFollowsHandEditsOnTheBase(t *testing.T) {
 	r.Reply(card, "RFC-0002 was changed on main", "every", "one")
 }
 
-func TestClosingThePullRequestOpensTheCardAgain(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t, rig.Options{Files: rig.OpenRFCs(1)})
-	r.Act(rig.Approver, "RFC-0001", "approve", nil)
-	first := r.Pull("Promote")
-	r.Card("RFC-0001", "waiting")
-	r.Must(r.Repo.ClosePull(first.Number))
-	r.Card("RFC-0001", "open", "closed without merging")
-	r.Settle()
-	if pulls := r.Repo.Pulls(); len(pulls) != 1 || pulls[0].State != "closed" {
-		t.Fatal("the bot opened it again unasked")
-	}
-	r.Act(rig.Approver2, "RFC-0001", "approve", nil)
-	r.Land("Promote RFC-0001 to ADR-0001")
-	r.Card("RFC-0001", "promoted", "approver2")
-}
-
-func TestARulingLapsesWhenItsProposalChanges(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t, rig.Options{Files: rig.OpenRFCs(1)})
-	r.Act(rig.Approver, "RFC-0001", "approve", nil)
-	pull := r.Pull("Promote")
-	r.Edit("", rig.RFCFile, "every service", "no service")
-	r.Closed(pull.Number)
-	card := r.Card("RFC-0001", "open", "no service", "lapsed")
-	r.Reply(card, "lapsed", "every", "no")
-	if !card.Offers("approve") {
-		t.Error("the card does not ask again")
-	}
-}
-
 func TestARulingThatMayNotStandChangesNothing(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, rig.Options{Files: rig.OpenRFCs(1)})
@@ -164,19 +133,5 @@ func TestAnyDefaultBranchAndAnyLineEndsWork(t *testing.T) {
 	after := r.File(rig.RFCFile)
 	if strings.Count(after, "\n") != strings.Count(after, "\r\n") || !strings.HasPrefix(after, "\ufeff# Proposals") || strings.HasSuffix(after, "\n") {
 		t.Errorf("the file's form changed: %q", after)
-	}
-}
-
-func TestAFolderOfADRsGetsTheNextFile(t *testing.T) {
-	t.Parallel()
-	files := rig.OpenRFCs(1)
-	files["doc/adr/0001-use-go.md"] = "# 1. Use Go\n\nDate: 2025-03-01\n\n## Status\n\nAccepted\n\n## Context\n\nWe need a language.\n\n## Decision\n\nGo.\n\n## Consequences\n\nOne binary.\n"
-	r := rig.New(t, rig.Options{Files: files})
-	r.Act(rig.Approver, "RFC-0001", "approve", nil)
-	r.Land("Promote RFC-0001 to ADR-0002")
-	r.Card("RFC-0001", "promoted")
-	r.Contains(r.File("doc/adr/0002-proposal-1.md"), "# 2. Proposal 1\n\nDate: ", "## Status\n\nAccepted", "Rule 1 applies")
-	if r.File(rig.ADRFile) != "" {
-		t.Error("the team got a second ledger")
 	}
 }

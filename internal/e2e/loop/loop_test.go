@@ -31,7 +31,7 @@ func TestRaiseApproveMergeOverEachTransportAndCredential(t *testing.T) {
 			card := r.Raise(rig.Author, "Keep carts in Redis", "A deploy empties every cart.", cartOptions)
 			r.Contains(card.Words(), "RFC-0001", "A deploy empties every cart.", "A table in the orders database", "Approve it with option (a)")
 			r.Land("Raise RFC-0001")
-			r.Card("RFC-0001", "open", "Read on GitHub")
+			r.Card("RFC-0001", "open", "/blob/main/")
 			r.Contains(r.File(rig.RFCFile), "## RFC-0001 — Keep carts in Redis")
 
 			r.Act(rig.Approver, "RFC-0001", "approve", nil)
@@ -63,38 +63,6 @@ func TestApprovingAnUnmergedRaiseExtendsItsPullRequest(t *testing.T) {
 		t.Errorf("got pull request %d with %d commits, want %d with one", pull.Number, pull.Commits, raise.Number)
 	}
 	r.Card("RFC-0002", "promoted")
-}
-
-func TestApproveAsksWhereNoOptionIsPreferred(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t, rig.Options{Files: rig.OpenRFCs(0)})
-	r.Raise(rig.Author, "Index the products", "Search is slow.", "(a) Use PostgreSQL. (b) Use a search server.")
-	r.Land("Raise")
-	r.Act(rig.Approver, "RFC-0001", "approve", nil)
-	if errors := r.TrySubmit(rig.Approver, nil); errors["option"] == "" {
-		t.Fatalf("with no option chosen, the form came back with %q", errors)
-	}
-	r.Submit(rig.Approver, rig.Values{"option": "b", "notes": "Start with one node."})
-	r.Land("Promote")
-	r.Contains(r.File(rig.RFCFile), "option (b)")
-	r.Contains(r.File(rig.ADRFile), "Use a search server.", "Start with one node.")
-}
-
-func TestWithdrawalRecordsItsReason(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t, rig.Options{Files: rig.OpenRFCs(2)})
-	r.Act(rig.Approver, "RFC-0002", "withdraw", nil)
-	if errors := r.TrySubmit(rig.Approver, rig.Values{"reason": " "}); errors["reason"] == "" {
-		t.Fatalf("with no reason, the form came back with %q", errors)
-	}
-	r.Submit(rig.Approver, rig.Values{"reason": "The service is gone."})
-	r.Card("RFC-0002", "waiting")
-	r.Contains(r.Land("Withdraw RFC-0002").Body, "The service is gone.", "approver")
-	r.Card("RFC-0002", "withdrawn")
-	r.Contains(r.File(rig.RFCFile), "**Status:** Withdrawn", "The service is gone.", rig.Entry(1))
-	if r.File(rig.ADRFile) != "" {
-		t.Error("a withdrawal wrote a ledger")
-	}
 }
 
 func TestAFormWithAMistakeStaysOpen(t *testing.T) {

@@ -59,7 +59,7 @@ func (r *Rig) run(stop, kill func(), wait func() int) *Bot {
 	}()
 	r.t.Cleanup(b.Kill)
 	r.Bot = b
-	r.Eventually("the bot to connect", func() bool {
+	Eventually(r.t, "the bot to connect", func() bool {
 		select {
 		case <-b.ended:
 			r.t.Fatalf("the bot ended with status %d", b.status)

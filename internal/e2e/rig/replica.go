@@ -12,6 +12,7 @@ type Replica struct {
 // Replica spawns one more bot on a database from storetest.Postgres.
 func (r *Rig) Replica(database string) *Replica {
 	r.t.Helper()
+	r.Patient = true // the leader polls on while the others start and connect
 	line := storetest.NewLine(r.t, database)
 	r.Env["RFCGATE_DATABASE"], r.Listen = line.URL, FreeAddress(r.t)
 	return &Replica{r.Spawn("--listen", r.Listen), r.Listen, line}

@@ -65,6 +65,10 @@ type Rig struct {
 	Bot *Bot
 	// Listen is the bot's address, if it has one.
 	Listen string
+	// Patient makes waits last their full minute even if the bot seems at rest. Set
+	// it in a test that waits for a long timer, or for something other than the bot.
+	// It is set for a rig with its own Poll, and for one with replicas.
+	Patient bool
 
 	t   testing.TB
 	log lockedBuffer
@@ -86,7 +90,7 @@ func New(t testing.TB, opts Options) *Rig {
 	if box.Listen == "" && (box.HTTP || box.Webhooks) {
 		box.Listen = FreeAddress(t)
 	}
-	r := &Rig{t: t, Listen: box.Listen}
+	r := &Rig{t: t, Listen: box.Listen, Patient: opts.Sandbox.Poll != 0}
 	var err error
 	r.Sandbox, err = sandbox.Start(context.Background(), box)
 	r.Must(err)

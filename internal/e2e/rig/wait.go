@@ -2,6 +2,7 @@ package rig
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,16 +14,16 @@ import (
 const patience = 60 * time.Second
 
 // A bot is at rest once it has only looked at the repository, this often and for
-// this long. The time is twice the longest that the bot holds back a write. The
-// count stretches that on a busy machine, and spares a bot that is stopped,
-// blocked or seldom polls.
+// this long. The time is twice the longest of its usual delays before a write; for
+// the longer ones, see Rig.Patient and startsLongDelay. The count stretches the
+// time on a busy machine, and spares a bot that is stopped or backs off.
 const (
 	restLooks = 50
 	restTime  = 10 * time.Second
 )
 
-// Eventually waits for a condition. It gives up early if the bot comes to rest;
-// a wait for one of the bot's longer timers uses the function Eventually.
+// Eventually waits for a condition. It gives up early if the bot comes to rest,
+// unless the rig is Patient.
 func (r *Rig) Eventually(what string, holds func() bool) {
 	r.t.Helper()
 	if why := r.await(holds); why != "" {
@@ -38,7 +39,7 @@ func (r *Rig) await(holds func() bool) string {
 	var quiet rest
 	sampled := time.Now()
 	return poll(holds, func(now time.Time) bool {
-		if now.Sub(sampled) < restTime/20 { // the calls are many, and are copied
+		if r.Patient || now.Sub(sampled) < restTime/20 { // the calls are many, and are copied
 			return false
 		}
 		sampled = now
@@ -74,23 +75,39 @@ func poll(holds func() bool, atRest func(now time.Time) bool) (why string) {
 type rest struct {
 	since       time.Time
 	seen, looks int
+	delayed     bool // by a call at any time, even before the wait
 }
 
 // reached takes all the calls so far, and reports whether the bot is at rest.
 func (q *rest) reached(calls []sandbox.Call, now time.Time) bool {
 	if q.since.IsZero() || len(calls) < q.seen {
-		*q = rest{since: now, seen: len(calls)}
+		*q = rest{since: now, seen: len(calls), delayed: slices.ContainsFunc(calls, startsLongDelay)}
 	}
 	for _, call := range calls[q.seen:] {
-		// A call that failed will be tried again.
-		if failed := call.Status == 0 || call.Status >= 400 && call.Status != http.StatusNotFound; failed || Writes(call) {
+		q.delayed = q.delayed || startsLongDelay(call)
+		if works(call) {
 			q.since, q.looks = now, 0
 		} else if looks(call) {
 			q.looks++
 		}
 	}
 	q.seen = len(calls)
-	return q.looks >= restLooks && now.Sub(q.since) >= restTime
+	return !q.delayed && q.looks >= restLooks && now.Sub(q.since) >= restTime
+}
+
+// works reports whether a call shows work under way: it writes, it brings news
+// from GitHub, or it failed and will be tried again.
+func works(call sandbox.Call) bool {
+	failed := call.Status == 0 || call.Status >= 400 && call.Status != http.StatusNotFound
+	return failed || Writes(call) || call.Service == sandbox.GitHub && call.Status == http.StatusOK
+}
+
+// startsLongDelay reports whether the bot may hold work back for longer than
+// restTime after a call: it met a rate limit, or it asked for a merge, which it
+// does not repeat for half a minute.
+func startsLongDelay(call sandbox.Call) bool {
+	return call.Status == http.StatusTooManyRequests || call.Status == http.StatusForbidden ||
+		strings.HasSuffix(call.Path, "/merge") || strings.HasSuffix(call.Path, "/graphql")
 }
 
 // looks reports whether a call is the one that every poll of the repository makes.
