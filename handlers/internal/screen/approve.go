@@ -38,7 +38,9 @@ func (s *sheet) approve(rfc register.RFC) {
 			"write the ADR and run rfcgate promote %s --adr-file FILE in a pull request, which you then confirm.", s.Subject.ID()))))
 	}
 	if advice.InvitesWording {
-		s.wording(rfc, advice.NeedsTitle)
+		// An approval that joins an earlier one has that one's title.
+		joins := s.Subject.OneClick && slices.Equal(chosen, first.Options)
+		s.wording(rfc, advice.NeedsTitle && !joins)
 	}
 
 	s.blocks = append(s.blocks, slack.NewDividerBlock(), header("The ADR as it will be written"))
@@ -76,7 +78,7 @@ func (s *sheet) quoting(words, text string) richtext.Doc {
 func (s *sheet) wording(rfc register.RFC, needsTitle bool) {
 	title := input{field: gate.FieldTitle, label: "Title of the ADR", first: s.Subject.Choice.Title, example: rfc.Title,
 		hint: "State the decision. Left empty, the RFC's title stands."}
-	if needsTitle && !s.Subject.Joins() {
+	if needsTitle {
 		title.required, title.example = true, ""
 		title.hint = "The preferred option lost, so the RFC's title may say the opposite. State what was decided."
 	}
@@ -87,9 +89,6 @@ func (s *sheet) wording(rfc register.RFC, needsTitle bool) {
 	s.text(input{field: gate.FieldDecision, label: "Decision", multiline: true, first: s.Subject.Choice.Decision,
 		hint: "One line in your own words. It opens the ADR's Decision."})
 }
-
-// Joins reports whether an approval would join an earlier one, whose choice it must share.
-func (s Subject) Joins() bool { return s.OneClick && s.Ref.Rulings > 0 }
 
 // Chosen is what an approval's form holds, as far as it can be read. A new form
 // holds what the card asks for, or else the option that the RFC prefers.

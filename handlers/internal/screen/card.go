@@ -69,7 +69,7 @@ func Card(s Subject) Message {
 		all = append([]slack.Block{header(s.ID())}, richtext.Of(richtext.Prose, richtext.Bold(richtext.Clip(s.Title, 400))).Blocks()...)
 	}
 	var cut cutter
-	status, related, resolve := s.status().Start(1200), lines(s.Related).Start(600), s.resolveMenus()
+	status, related, resolve := s.status().Start(1200), slices.Concat(s.letteringSlip(rfc), lines(s.Related).Start(600)), s.resolveMenus()
 	grounds := cut.start(s.markdown(stamp.ReplaceAllString(s.grounds(rfc), "")).Quoted(), 400)
 	objections, sinceHold := cut.share(s.objections(), 800), cut.start(s.sinceHold(), 1000)
 
@@ -123,6 +123,18 @@ func (s Subject) status() richtext.Doc {
 		doc = append(doc, richtext.Of(richtext.Line, richtext.Text("For "), mention)...)
 	}
 	return doc
+}
+
+// letteringSlip tells the author of a letter that is repeated, skipped or missing,
+// while a revision can still fix it.
+func (s Subject) letteringSlip(rfc register.RFC) richtext.Doc {
+	if rfc.Text == "" || !slices.Contains(s.Acts, gate.Approve) {
+		return nil
+	}
+	if slip := rfc.Advice(nil).LetteringSlip; slip != "" {
+		return warning(richtext.Clip(slip, 300) + " Revise the RFC to fix that.")
+	}
+	return nil
 }
 
 // passages are all the entry's text that its grounds do not quote.

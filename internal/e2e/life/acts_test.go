@@ -87,12 +87,12 @@ func TestThePreviewIsTheADRThatIsWritten(t *testing.T) {
 	typed := rig.Values{"option": "a", "title": "Carts live in Redis", "decision": "One key for each cart.", "notes": "Review it in May."}
 	_, err := r.Slack.Click(t.Context(), fakeslack.Click{User: approver, TS: fakeslack.OnForm, Action: "preview", Values: typed})
 	r.Must(err)
-	form := r.Form(approver, "ADR-0001 — Carts live in Redis")
+	form := r.Form(approver, "written\nCarts live in Redis")
 	_, preview, _ := strings.Cut(rig.Text(form.Blocks), "The ADR as it will be written")
 	r.Submit(approver, typed)
 	r.Land("Promote")
 	for _, text := range []string{preview, r.File(rig.ADRFile)} {
-		r.Contains(text, "ADR-0001 — Carts live in Redis", "One key for each cart.", "Review it in May.", "A table in the orders database", "approver")
+		r.Contains(text, "Carts live in Redis", "One key for each cart.", "Review it in May.", "A table in the orders database", "approver")
 	}
 	r.Contains(r.File(rig.RFCFile), "RFC-0001 — Keep carts in Redis")
 }

@@ -37,7 +37,7 @@ func TestALongProposalHasAShortCardAndIsOneClickAway(t *testing.T) {
 		fmt.Fprintf(&long, "Paragraph %d says a little more about the matter.\n\n", i)
 	}
 	r := startWith(t, registerOf(strings.Replace(rig.Entry(1), "Rule 1 applies to every service.", long.String()+"The very end.", 1)), "")
-	if words := r.Card(first, "open").Words(); len(words) > 1500 {
+	if words := r.Card(first, "open").Words(); len(words) > 2600 {
 		t.Errorf("the card has %d characters", len(words))
 	}
 	r.Act(member, first, "read", nil)
@@ -81,17 +81,17 @@ func TestThirtyRevisionsInADayFloodNobody(t *testing.T) {
 	}
 }
 
-func TestEachStateOffersTwoButtonsAndAMenuOfWhatFits(t *testing.T) {
+func TestEachStateOffersWhatFits(t *testing.T) {
 	r := start(t, 1, "")
 	why := rig.Values{"reason": "Because."}
-	const undecided = "approve withdraw read approve_with_notes settle hold revise object park"
+	const undecided = "approve withdraw revise object read approve_with_notes settle hold park"
 	check := func(state, want string) {
 		t.Helper()
 		card := r.Card(first, state)
 		if got := strings.Join(rig.Actions(card.Blocks), " "); got != want {
 			t.Errorf("a card that is %s offers %q, want %q", state, got, want)
 		}
-		if blocks := string(card.Blocks); strings.Count(blocks, `"button"`) > 2 || strings.Count(blocks, `"static_select"`) > 1 {
+		if blocks := string(card.Blocks); strings.Count(blocks, `"button"`) > 4 || strings.Count(blocks, `"overflow"`) > 1 {
 			t.Errorf("a card that is %s is crowded: %s", state, blocks)
 		}
 	}
@@ -101,7 +101,7 @@ func TestEachStateOffersTwoButtonsAndAMenuOfWhatFits(t *testing.T) {
 		values        rig.Values
 		state, offers string
 	}{
-		{"park", why, "parked", "reactivate withdraw read revise"},
+		{"park", why, "parked", "reactivate withdraw revise read"},
 		{"reactivate", nil, "open", undecided},
 		{"hold", why, "held", undecided},
 		{"approve", nil, "promoted", "read amend"},

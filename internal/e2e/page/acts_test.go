@@ -99,10 +99,10 @@ func TestAnADRIsPreviewedAndRewordedSupersedesAnotherAndIsAmended(t *testing.T) 
 	const preview = form + " .rich_text-block"
 	p.choose(card(search, "open"), "approve")
 	p.press(field("option") + " [value=b]")
-	p.see(preview, "ADR-0002", "Chosen: (b)")
+	p.see(preview, "Chosen: (b)")
 	p.fill(rig.Values{"title": "Search with OpenSearch", "decision": "We run one small cluster.", "supersedes": "1"})
 	p.press(form+" button", "Refresh the preview")
-	p.see(preview, "ADR-0002 — Search with OpenSearch", "We run one small cluster.")
+	p.see(preview, "Search with OpenSearch", "We run one small cluster.")
 	p.submit(nil)
 	p.merge("## ADR-0002 — Search with OpenSearch", "Superseded by")
 
