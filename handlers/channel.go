@@ -165,7 +165,17 @@ func (c *channel) FindNotice(ctx context.Context, thread reconcile.MessageID, id
 	if found || webapi.Refused(err, "thread_not_found") {
 		return found, nil
 	}
+	if threadsClosed(page.Thread, err) {
+		c.app.warnOnce("Slack does not let the bot read threads, so a reply whose answer was lost may be posted twice")
+		return false, nil
+	}
 	return false, err
+}
+
+// threadsClosed reports whether Slack refused to show a thread because a bot asked.
+// Its page on conversations.replies both lists scopes for bots and says that it will.
+func threadsClosed(thread string, err error) bool {
+	return thread != "" && webapi.Refused(err, "not_allowed_token_type", "no_permission")
 }
 
 func (c *channel) PostNotice(ctx context.Context, thread reconcile.MessageID, notice gate.Notice) error {

@@ -34,6 +34,7 @@ type payload struct {
 	} `json:"container"`
 	View struct {
 		ID       string `json:"id"`
+		Hash     string `json:"hash"` // changes with each update
 		Metadata string `json:"private_metadata"`
 		State    struct {
 			Values screen.Values `json:"values"`

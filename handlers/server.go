@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -48,6 +49,8 @@ type Server struct {
 	desks  []Desk
 	socket *socket.Client
 	busy   *semaphore.Weighted
+
+	redrawn sync.Map // by person, the last submitted form that was drawn again; see redraw
 }
 
 // Server returns the server for these registers.

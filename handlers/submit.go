@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/slack-go/slack"
+
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
@@ -75,9 +77,24 @@ func (v *visit) askAboutWording(ctx context.Context, r returned, field gate.Fiel
 	return &gate.Refusal{Field: field, Reason: doubt + " Change it, or submit again to keep it."}
 }
 
-// redraw updates the open form, which may be too large for an acknowledgement to carry.
+// redraw updates the open form. A submission's acknowledgement is kept for field
+// errors, which draw the eye. Slack does not say that an update outlives those: if
+// the same version of the form comes back, the acknowledgement carries the update.
 func (v *visit) redraw(ctx context.Context, r returned) error {
-	return v.app.api.UpdateView(ctx, v.in.View.ID, v.furnish(ctx, r.desk, r.form, r.request).View())
+	view, version := v.furnish(ctx, r.desk, r.form, r.request).View(), v.in.View.ID+" "+v.in.View.Hash
+	submitted := v.in.Type == submission
+	if last, _ := v.redrawn.Load(v.in.user()); submitted && last == version {
+		v.app.warnOnce("Slack undid the update of a submitted form, so it went again in the acknowledgement")
+		if !v.ack(slack.NewUpdateViewSubmissionResponse(&view)) {
+			return errors.New("the form is too large for an acknowledgement")
+		}
+		return nil
+	}
+	err := v.app.api.UpdateView(ctx, v.in.View.ID, view)
+	if submitted && err == nil {
+		v.redrawn.Store(v.in.user(), version)
+	}
+	return err
 }
 
 // overtaken handles a refusal that no field can fix. Where the RFC moved on

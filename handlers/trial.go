@@ -132,6 +132,9 @@ func (t *trial) readBack(ctx context.Context) diagnosis.Finding {
 		switch {
 		case restAfter(err) > 0:
 			return readBackTrial.Warn("Slack limits reading the channel, so the messages were not read back.", fixForLimit)
+		case threadsClosed(m.Thread, err):
+			return readBackTrial.Warn("Slack does not let the bot read threads, so after an outage it may post a reply twice. Cards and rulings are never doubled.",
+				"Nothing: the bot works without it.")
 		case err != nil:
 			return failed(readBackTrial, err)
 		case found.TS != m.ts:

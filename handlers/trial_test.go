@@ -42,6 +42,7 @@ func TestTheTrialInEachKindOfSlack(t *testing.T) {
 		"org-wide":       {variant: fakeslack.Variant{Grid: true, OrgWide: true, OtherChannels: 30_000}},
 		"no metadata":    {fakeslack.Variant{PostDropsMetadata: true}, "warn Slack read-back: Slack dropped the metadata.*"},
 		"stale metadata": {fakeslack.Variant{UpdateDropsMetadata: true}, "warn Slack read-back: Slack dropped the metadata.*"},
+		"no threads":     {fakeslack.Variant{NoThreadsForBots: true}, "warn Slack read-back: .*read threads.*"},
 		"distributed":    {fakeslack.Variant{Distributed: true}, "warn Slack read-back: .*not distributed.*"},
 	} {
 		t.Run(name, func(t *testing.T) {

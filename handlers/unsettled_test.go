@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 // These tests give each answer to what Slack's docs leave open.
@@ -77,6 +78,81 @@ func TestALongAnswerArrivesWhenTheResponseURLFails(t *testing.T) {
 			w.command("member", "list")
 			if m := w.answer("member"); m.Via != "ack" || len(m.Blocks) < 4096 {
 				t.Errorf("want more than a socket's usual frame in the acknowledgement; got %d bytes by %s", len(m.Blocks), m.Via)
+			}
+		})
+	}
+}
+
+func TestAReplyIsNotHeldUpWhereBotsMayNotReadThreads(t *testing.T) {
+	w := running(t)
+	w.slack.SetVariant(fakeslack.Variant{NoThreadsForBots: true})
+	card := reconcile.MessageID(w.post(w.carts()))
+	for range 2 {
+		if found, err := w.desk.channel.FindNotice(t.Context(), card, "n", time.Time{}); found || err != nil {
+			t.Errorf("%t, %v", found, err)
+		}
+	}
+	if n := w.logged("read threads"); n != 1 {
+		t.Errorf("logged %d times", n)
+	}
+}
+
+func TestAChangeIsShownBeforeItIsRuledOnWhateverBecomesOfAnUpdateWithErrors(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		variant         fakeslack.Variant
+		submits, logged int
+	}{
+		"both show":  {submits: 1},
+		"the update": {fakeslack.Variant{UpdateHidesErrors: true}, 1, 0},
+		"the errors": {fakeslack.Variant{ErrorsUndoUpdate: true}, 2, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			overBothTransports(t, func(w *world) {
+				w.slack.SetVariant(c.variant)
+				w.click("approver", w.post(w.carts()), "withdraw")
+				theirs := cardOf(w.T, entry(12, "Keep carts in Redis", "Something else."))
+				w.desk.put(theirs)
+				for range c.submits {
+					w.submit("approver", values{"reason": "Not now."})
+				}
+				w.tookNothing()
+				w.contains(w.form("approver"), "nothing is recorded", "green", "Not now.")
+				w.complete("approver", nil)
+				if got := w.only(); got.Ref != theirs.Ref || got.Args.Text != "Not now." || w.logged("undid the update") != c.logged {
+					w.Errorf("got %+v, and logged %d times", got, w.logged("undid the update"))
+				}
+			})
+		})
+	}
+}
+
+func TestAFormKeepsEmojiHoweverSlackReturnsThem(t *testing.T) {
+	t.Parallel()
+	const title, text = "Carts ✅", "At 10:30:00 ⚠️ fails:❌ and 👍🏽, but :tada: is typed."
+	for name, variant := range map[string]fakeslack.Variant{"as they are": {}, "as names": {EmojiAsNames: true}} {
+		for typed, want := range map[string]string{"": text, text + " More.": text + " More.", "Now :tada: ❌": "Now :tada: ❌"} {
+			t.Run(name+"/revise", func(t *testing.T) {
+				w := running(t)
+				w.slack.SetVariant(variant)
+				w.click("author", w.post(cardOf(t, entry(12, title, text))), "revise")
+				fields := values{"options": "(a) New."}
+				if typed != "" {
+					fields["proposal"] = typed
+				}
+				w.complete("author", fields)
+				if got := w.only().Args.Wording; got != (register.Wording{Title: title, Proposal: want, Options: "(a) New."}) {
+					t.Errorf("got %+v", got)
+				}
+			})
+		}
+		t.Run(name+"/approve", func(t *testing.T) {
+			w := running(t)
+			w.slack.SetVariant(variant)
+			w.click("approver", w.post(cardOf(t, entry(12, title, text))), "approve_with_notes")
+			w.complete("approver", nil)
+			if got := w.only().Args; got.Title != "" || got.Decision != "" {
+				t.Errorf("untouched fields count as the approver's words: %+v", got)
 			}
 		})
 	}

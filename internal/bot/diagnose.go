@@ -60,9 +60,13 @@ func Diagnose(ctx context.Context, cfg *config.Config) []diagnosis.Finding {
 func Trials(cfg *config.Config) []diagnosis.Writes {
 	var trials []diagnosis.Writes
 	slack := handlers.New(*cfg, slog.New(slog.DiscardHandler))
+	github, err := ghsync.New(cfg.GitHub, nil)
 	for i, r := range cfg.Registers {
 		if !slices.ContainsFunc(cfg.Registers[:i], func(earlier config.Register) bool { return earlier.Channel == r.Channel }) {
 			trials = append(trials, slack.Trial(r))
+		}
+		if err == nil { // Diagnose reports it
+			trials = append(trials, github.Repository(r).Trial())
 		}
 	}
 	return trials

@@ -75,9 +75,13 @@ func (a *app) doctor(ctx context.Context, settings *config.Config, trials []diag
 		tally[f.Grade]++
 	}
 	var err error
-	if asJSON {
+	switch {
+	case asJSON:
 		err = a.printJSON(all)
-	} else {
+	case ctx.Err() != nil:
+		p.printf("\nInterrupted, so not everything was tried.\n")
+		err = p.flush()
+	default:
 		p.printf("\n%s, %s.\n", count(tally[diagnosis.Failed], "failure"), count(tally[diagnosis.Warned], "warning"))
 		err = p.flush()
 	}

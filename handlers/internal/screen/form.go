@@ -122,7 +122,7 @@ func (f Form) View() slack.ModalViewRequest {
 }
 
 func (s *sheet) overtaken() {
-	s.show(titled("Changed while this form was open", lines(s.Subject.Status...).Start(1200)))
+	s.show(titled("Changed while this form was open, so nothing is recorded yet", lines(s.Subject.Status...).Start(1200)))
 	switch diff := changes(s.Overtaken.Diff); {
 	case len(diff) > 0:
 		s.show(fit(diff, 6000, restOnCard))

@@ -60,7 +60,7 @@ func (v Values) ticked(field gate.Field) []string {
 // later whether the person changed the text. And since Slack keeps what an input
 // holds only while its id stays, a new text of ours replaces an untouched one.
 func inputID(given string) string {
-	return "text-" + fingerprint(strings.TrimSpace(strings.ReplaceAll(given, "\r\n", "\n")))
+	return "text-" + fingerprint(strings.TrimSpace(strings.ReplaceAll(foldEmoji(given), "\r\n", "\n")))
 }
 
 func fingerprint(text string) string {
@@ -85,8 +85,8 @@ func (v Values) Wording(current register.Wording) register.Wording {
 		gate.FieldTitle: &current.Title, gate.FieldProposal: &current.Proposal, gate.FieldOptions: &current.Options,
 	} {
 		if typed, _, ok := v.edited(field); ok {
-			if *text = typed; field != gate.FieldTitle {
-				*text = richtext.WithMarkdownLinks(typed)
+			if *text = restoreEmoji(typed, *text); field != gate.FieldTitle {
+				*text = richtext.WithMarkdownLinks(*text)
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (v Values) Wording(current register.Wording) register.Wording {
 }
 
 // Args reads a form. It refuses only what cannot be read; the gate judges the
-// rest. current is the RFC's wording, for a revision.
+// rest. current is the RFC's wording.
 func (v Values) Args(kind gate.Kind, current register.Wording) (gate.Args, error) {
 	args := gate.Args{
 		Serves:      strings.TrimSpace(v.Text(fieldServes)),
@@ -114,7 +114,8 @@ func (v Values) Args(kind gate.Kind, current register.Wording) (gate.Args, error
 	case gate.Approve:
 		args.Title, _, _ = v.edited(gate.FieldTitle)
 		args.Decision, _, _ = v.edited(gate.FieldDecision)
-		args.Decision = richtext.WithMarkdownLinks(args.Decision)
+		args.Title = restoreEmoji(args.Title, whole(current))
+		args.Decision = richtext.WithMarkdownLinks(restoreEmoji(args.Decision, whole(current)))
 		if args.Supersedes, err = v.adrs(gate.FieldSupersedes); err == nil {
 			args.Amends, err = v.adrs(gate.FieldAmends)
 		}

@@ -9,16 +9,22 @@ import (
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/sandbox"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
+	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 )
 
 var lag = flag.Duration("lag", 4*time.Second, "how far GitHub's reads trail in TestTheLoopEndsWithATrueCardWhileReadsLag; under a minute")
 
+// The workspace is large too: at Slack's pace, reading its channels would outlast the test.
 func TestTheLoopEndsWithATrueCardWhileReadsLag(t *testing.T) {
 	t.Parallel()
 	for name, path := range map[string]string{"all reads": "", "branches": "/git/", "pull requests": "/pulls"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := rig.New(t, rig.Options{Files: rig.OpenRFCs(1), Sandbox: sandbox.Options{App: true}})
+			r := rig.New(t, rig.Options{Files: rig.OpenRFCs(1), Stopped: true,
+				Register: "channel: '#design-review'\napprovers: '@architects'\n",
+				Sandbox:  sandbox.Options{App: true, Slack: fakeslack.Options{RateLimits: true}}})
+			r.Slack.SetVariant(fakeslack.Variant{OtherChannels: 30_000})
+			r.Start()
 			r.Card("RFC-0001", "open")
 			r.Repo.SetDelay(*lag, func(call fakegithub.Call) bool { return strings.Contains(call.Path, path) })
 			card := r.Raise(rig.Author, "Keep carts in Redis", "A deploy empties them.", "")

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/rfcgate/rfcgate/internal/cli"
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/sandbox"
+	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 )
 
@@ -41,10 +43,10 @@ func TestTheTrialPassesInAFreshSandbox(t *testing.T) {
 			t.Parallel()
 			r := installed(t, box)
 			output, status := r.Run("doctor", "--trial", "--config", r.Config)
-			t.Log(output)
 			plan, findings, _ := strings.Cut(output, "pass  ")
-			r.Contains(plan, "post a sample card", "Ctrl-C")
-			r.Contains(findings, "Trial of shop", "pass  Slack read-back", "pass  Slack clean-up", "0 failures")
+			r.Contains(plan, "post a sample card", "draft pull request", "Ctrl-C")
+			r.Contains(findings, "Trial of shop", "pass  Slack read-back", "pass  Slack clean-up",
+				"pass  GitHub forced move", "pass  GitHub status", "pass  GitHub clean-up", "0 failures")
 			if status != 0 {
 				t.Errorf("status %d", status)
 			}
@@ -72,20 +74,67 @@ func TestTheTrialNamesEachMissingScope(t *testing.T) {
 	}
 }
 
+func TestTheTrialNamesEachMissingPermission(t *testing.T) {
+	t.Parallel()
+	names := map[string]string{"contents": "Contents", "pull_requests": "Pull requests", "statuses": "Commit statuses", "metadata": "Metadata", "checks": "Checks"}
+	for permission := range followLinks(t).permissions() {
+		for credential, app := range map[string]bool{"App": true, "token": false} {
+			if permission == "checks" && !app {
+				continue // no fine-grained token can have it, so that is a warning
+			}
+			t.Run(permission+" of the "+credential, func(t *testing.T) {
+				t.Parallel()
+				r := installed(t, sandbox.Options{App: app})
+				r.GitHub.SetPermission(permission, "")
+				failsAndNames(t, r, "access to "+cmp.Or(names[permission], permission))
+			})
+		}
+	}
+}
+
 func TestAnInterruptedTrialCleansUpAndDoesNotPass(t *testing.T) {
 	t.Parallel()
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	r := installed(t, sandbox.Options{Slack: fakeslack.Options{After: func(call fakeslack.Call, _ int) {
-		if call.Name == "chat.update" {
-			interrupt()
-		}
-	}}})
-	var output strings.Builder
-	if status := cli.Main(ctx, []string{"doctor", "--trial", "--config", r.Config}, nil, &output, &output, r.Getenv); status == 0 {
-		t.Error("it passed")
+	for name, c := range map[string]struct{ at, shown, skipped string }{
+		"in Slack":  {"chat.update", "pass  Slack clean-up", "GitHub commit"},
+		"on GitHub": {"/pulls", "pass  GitHub clean-up", "GitHub status"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			ctx, interrupt := context.WithCancel(t.Context())
+			defer interrupt()
+			r := installed(t, sandbox.Options{Slack: fakeslack.Options{After: func(call fakeslack.Call, _ int) {
+				if call.Name == c.at {
+					interrupt()
+				}
+			}}})
+			r.GitHub.Intercept(func(call fakegithub.Call) (none fakegithub.Fault) {
+				if call.Write() && strings.HasSuffix(call.Path, c.at) {
+					interrupt()
+				}
+				return none
+			})
+			var output strings.Builder
+			if status := cli.Main(ctx, []string{"doctor", "--trial", "--config", r.Config}, nil, &output, &output, r.Getenv); status == 0 {
+				t.Error("it passed")
+			}
+			r.Contains(output.String(), c.shown, "Interrupted")
+			r.Lacks(output.String(), c.skipped, "0 failures")
+		})
 	}
-	t.Log(&output)
-	r.Contains(output.String(), "pass  Slack clean-up")
-	r.Lacks(output.String(), "GitHub commit")
+}
+
+func TestARunningBotIgnoresTheTrial(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.Options{Files: rig.OpenRFCs(1)})
+	r.Card("RFC-0001", "open")
+	r.Settle()
+	before := len(r.State().Messages)
+	if output, status := r.Run("doctor", "--trial", "--config", r.Config); status != 0 {
+		t.Errorf("status %d:\n%s", status, output)
+	}
+	r.Settle()
+	if after := len(r.State().Messages); after != before || len(r.Repo.Branches()) != 1 {
+		t.Errorf("%d messages became %d, and the branches are %q", before, after, r.Repo.Branches())
+	}
+	promote(r, rig.Approver, "RFC-0001")
 }

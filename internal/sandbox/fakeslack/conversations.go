@@ -64,6 +64,9 @@ func (s *Server) replies(params url.Values) (body, *Refusal) {
 	if refusal != nil {
 		return nil, refusal
 	}
+	if s.variant.NoThreadsForBots && c.with == "" {
+		return nil, refuse("not_allowed_token_type")
+	}
 	parent := s.message(c, params.Get("ts"))
 	if parent == nil {
 		return nil, refuse("thread_not_found")

@@ -29,6 +29,8 @@ type Variant struct {
 	// is field errors, ErrorsUndoUpdate shows the errors on the form as it was
 	// submitted, and UpdateHidesErrors shows the new form without them.
 	ErrorsUndoUpdate, UpdateHidesErrors bool
+	// NoThreadsForBots refuses conversations.replies, as one passage of its page says.
+	NoThreadsForBots bool
 	// EmojiAsNames returns an input's emoji as :name:. It knows only a few.
 	EmojiAsNames bool
 }
