@@ -47,8 +47,8 @@ func (a *app) holdCommand() *cobra.Command {
 		Short:   "Approve an RFC, but hold its promotion",
 		Long:    "Record that an open RFC is approved, and what its promotion waits for. The RFC stays open.",
 		Example: `  rfcgate hold 12 --reason "The migration has to ship first."`,
-	}, register.Open, "reason", "what the promotion waits for", func(n register.RFCNumber, stamp register.Stamp, text string) (register.Edit, string) {
-		return register.Hold{Number: n, Stamp: stamp, Reason: text}, "approved and held"
+	}, register.Open, "reason", "what the promotion waits for", func(_ reading, rfc register.RFC, stamp register.Stamp, text string) (register.Edit, string) {
+		return register.Hold{Number: rfc.Number, Stamp: stamp, Reason: text}, "approved and held"
 	})
 }
 
@@ -57,13 +57,19 @@ func (a *app) amendCommand() *cobra.Command {
 		Use:     "amend ID --notes TEXT",
 		Short:   "Add a dated note to a promoted RFC and its ADR",
 		Example: `  rfcgate amend 12 --notes "Carts now expire after two weeks."`,
-	}, register.Promoted, "notes", "what changed", func(n register.RFCNumber, stamp register.Stamp, text string) (register.Edit, string) {
-		return register.Amend{Number: n, Stamp: stamp, Note: text}, "amended"
+	}, register.Promoted, "notes", "what changed", func(r reading, rfc register.RFC, stamp register.Stamp, text string) (register.Edit, string) {
+		result := "amended"
+		for _, n := range rfc.ADRs {
+			if _, found := r.ADR(n); !found {
+				result += "; " + n.String() + " is not in the ledger, so it has no note"
+			}
+		}
+		return register.Amend{Number: rfc.Number, Stamp: stamp, Note: text}, result
 	})
 }
 
 // remark makes cmd a ruling that takes one required text, on an RFC in the given state.
-func (a *app) remark(cmd *cobra.Command, state register.State, flag, usage string, edit func(register.RFCNumber, register.Stamp, string) (register.Edit, string)) *cobra.Command {
+func (a *app) remark(cmd *cobra.Command, state register.State, flag, usage string, edit func(reading, register.RFC, register.Stamp, string) (register.Edit, string)) *cobra.Command {
 	var (
 		f    editFlags
 		text longText
@@ -73,8 +79,8 @@ func (a *app) remark(cmd *cobra.Command, state register.State, flag, usage strin
 		if err := a.readRequired(cmd, &f, &text); err != nil {
 			return err
 		}
-		return a.rule(cmd, args[0], &f, func(_ reading, rfc register.RFC, stamp register.Stamp) (register.Edit, string, error) {
-			made, result := edit(rfc.Number, stamp, text.value)
+		return a.rule(cmd, args[0], &f, func(r reading, rfc register.RFC, stamp register.Stamp) (register.Edit, string, error) {
+			made, result := edit(r, rfc, stamp, text.value)
 			return made, result, nil
 		})
 	}
