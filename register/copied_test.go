@@ -243,3 +243,35 @@ func TestASuppliedADRThatIsUnfitIsRefused(t *testing.T) {
 		}
 	}
 }
+
+// Each of these was once cut or reworded on its way into the ADR.
+func TestSentencesThatLookLikeNotesOrPointersAreKept(t *testing.T) {
+	for _, text := range []string{
+		"Cap uploads at 10 MB. Anything above is rejected with a 413.",
+		"Rollback point 2 hours after deploy",
+		"Return JSON. Status: one of paid or refunded. Never return card numbers.",
+		"Return JSON. Update: only by PUT. Never return card numbers.",
+		"Bill by the hour. Parked cars pay half. Raised at dawn, the gate stays open.",
+		"Use zap. We prefer JSON output. It must never log passwords.",
+	} {
+		for place, c := range map[string]struct {
+			wording register.Wording
+			settled string
+		}{
+			"proposal": {wording: register.Wording{Proposal: text, Options: "(a) Yes. (b) No."}},
+			"option":   {wording: register.Wording{Proposal: "Do it.", Options: "(a) " + text + "\n(b) No."}},
+			"settled":  {register.Wording{Proposal: "Do it.", Options: "(a) Yes. (b) No."}, text},
+		} {
+			c.wording.Title = "T"
+			files, _ := raisedWith(t, c.wording)
+			if c.settled != "" {
+				files = applied(t, files, register.Settle{Number: 1, Stamp: approver, Notes: c.settled})
+			}
+			adr := promoted(t, files, 1, register.Choice{Options: []string{"a"}}).Text
+			_, decided, _ := strings.Cut(adr, "**Decision.**")
+			if decided, _, _ = strings.Cut(decided, "**Alternatives.**"); !strings.Contains(decided, text) {
+				t.Errorf("as the %s, %q is missing from\n%s", place, text, adr)
+			}
+		}
+	}
+}

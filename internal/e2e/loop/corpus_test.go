@@ -21,10 +21,7 @@ import (
 // The built program is driven from outside, through the sandbox's public routes alone.
 func TestTheProgramOnRealRegisters(t *testing.T) {
 	t.Parallel()
-	corpus, program := testenv.Corpus(t), filepath.Join(t.TempDir(), "rfcgate")
-	if output, err := exec.Command("go", "build", "-o", program, "github.com/rfcgate/rfcgate/cmd/bot").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	corpus, program := testenv.Corpus(t), build(t)
 	for name, next := range map[string]struct{ first, second, adr string }{
 		"empty":              {"RFC-0001", "RFC-0002", "ADR-0001"},
 		"mercury-go":         {"RFC-0007", "RFC-0008", "ADR-0010"},
@@ -54,6 +51,15 @@ func TestTheProgramOnRealRegisters(t *testing.T) {
 	}
 }
 
+// build returns the path of the program, newly built.
+func build(t *testing.T) string {
+	program := filepath.Join(t.TempDir(), "rfcgate")
+	if output, err := exec.Command("go", "build", "-o", program, "github.com/rfcgate/rfcgate/cmd/bot").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return program
+}
+
 // outside is a sandbox and a bot, each a process of its own.
 type outside struct {
 	t *testing.T
@@ -67,6 +73,8 @@ type control struct {
 	Action string     `json:"action,omitempty"`
 	Values rig.Values `json:"values,omitempty"`
 	Number int        `json:"number,omitempty"`
+	Branch string     `json:"branch,omitempty"`
+	Title  string     `json:"title,omitempty"`
 }
 
 func startOutside(t *testing.T, program, repo string) outside {
