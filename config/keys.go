@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -187,25 +188,7 @@ func nearest(word string, names []string) (best string, near bool) {
 			return name, true
 		}
 	}
-	best = slices.MinFunc(names, func(a, b string) int { return cmp.Compare(distance(word, a), distance(word, b)) })
-	return best, distance(word, best) <= max(2, len(best)/3)
-}
-
-// distance counts the single-byte edits between two words.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	edits := func(name string) int { return levenshtein.ComputeDistance(word, name) }
+	best = slices.MinFunc(names, func(a, b string) int { return cmp.Compare(edits(a), edits(b)) })
+	return best, edits(best) <= max(2, len(best)/3)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/register"
@@ -196,7 +198,7 @@ func nearest(word string) string {
 	}
 	best, least := "", 3
 	for _, name := range slices.Concat(known, []string{"help"}, onCard) {
-		d := distance([]rune(word), []rune(name))
+		d := levenshtein.ComputeDistance(word, name)
 		if len(word) > 1 && strings.HasPrefix(name, word) {
 			d = 1
 		}
@@ -205,23 +207,4 @@ func nearest(word string) string {
 		}
 	}
 	return best
-}
-
-// distance counts the letters to add, drop or change to make b of a.
-func distance(a, b []rune) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
