@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
 	"github.com/rfcgate/rfcgate/ghsync/internal/gitfs"
@@ -30,7 +32,7 @@ type Client struct {
 	service *api.Service
 	objects *gitfs.Cache
 	secret  config.Secret
-	cold    chan struct{} // a token for each first read that is under way
+	turns   *semaphore.Weighted // of first reads
 
 	mu           sync.Mutex
 	repositories []*Repository
@@ -54,7 +56,7 @@ func New(settings config.GitHub, wrap func(http.RoundTripper) http.RoundTripper)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{service: service, objects: gitfs.NewCache(cacheSize), secret: settings.WebhookSecret, cold: make(chan struct{}, coldReads)}, nil
+	return &Client{service: service, objects: gitfs.NewCache(cacheSize), secret: settings.WebhookSecret, turns: semaphore.NewWeighted(firstReads)}, nil
 }
 
 // Repository returns a register's place on GitHub. It makes no call. Ask once for

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rfcgate/rfcgate/ghsync/internal/gitfs"
 	"github.com/rfcgate/rfcgate/internal/gate"
 )
 
@@ -15,11 +16,10 @@ import (
 // round trip of conditional requests. What a failed Read learned is kept for the next.
 func (r *Repository) Read(ctx context.Context, watch gate.Watch) (gate.Snapshot, error) {
 	r.session.Release()
-	leave, err := r.takeTurn(ctx)
-	if err != nil {
-		return gate.Snapshot{}, err
+	if r.base == nil {
+		r.stored = gitfs.Holding(watch.Files.Content)
+		defer func() { r.stored = nil }()
 	}
-	defer leave()
 	if watch.Thorough && !r.sweeping {
 		r.sweeping = true
 		r.statuses.doubtAll()
@@ -112,25 +112,30 @@ type sighting struct {
 // survey looks at the repository under the names that it had last time, and
 // again if those turn out to have changed.
 func (r *Repository) survey(ctx context.Context, watch gate.Watch) (sighting, error) {
-	if err := r.identify(ctx); err != nil {
-		return sighting{}, err
+	if r.info.ID == 0 {
+		if err := r.identify(ctx); err != nil {
+			return sighting{}, err
+		}
+		return r.look(ctx, watch, false)
 	}
 	before := r.describe()
-	seen, err := r.look(ctx, watch)
+	seen, err := r.look(ctx, watch, true)
 	if seen.info.ID != 0 {
 		r.adopt(seen.info)
 	}
 	if r.describe() != before {
-		return r.look(ctx, watch)
+		return r.look(ctx, watch, true)
 	}
 	return seen, err
 }
 
-func (r *Repository) look(ctx context.Context, watch gate.Watch) (sighting, error) {
+func (r *Repository) look(ctx context.Context, watch gate.Watch, withInfo bool) (sighting, error) {
 	var seen sighting
 	var infoErr error
 	var group errgroup.Group
-	group.Go(func() error { seen.info, infoErr = r.fetchInfo(ctx); return nil })
+	if withInfo {
+		group.Go(func() error { seen.info, infoErr = r.fetchInfo(ctx); return nil })
+	}
 	group.Go(func() (err error) { seen.head, err = r.baseHead(ctx); return err })
 	group.Go(func() (err error) { seen.open, err = r.openPulls(ctx); return err })
 	group.Go(func() (err error) { seen.ofOurs, err = r.branchPulls(ctx, watch.Branches); return err })

@@ -45,22 +45,6 @@ func TestReadReportsTheBase(t *testing.T) {
 	equal(t, "authors", fmt.Sprint(next.Authors), "[author]")
 }
 
-func TestAFolderOfADRsIsReadOnce(t *testing.T) {
-	w := newWorld(t, setup{empty: true})
-	content := files{}
-	for n := 1; n <= 40; n++ {
-		content[fmt.Sprintf("doc/adr/%04d-x.md", n)] = fmt.Sprintf("# %d. X\n", n)
-	}
-	w.push("", content)
-	first := w.read(gate.Watch{})
-	equal(t, "ledger", first.Files.Ledger, "doc/adr")
-	equal(t, "files", len(first.Files.Content), 40)
-	w.push("", files{"doc/adr/0041-x.md": "# 41. X\n"})
-	if c := w.spend(func() { w.read(gate.Watch{Head: first.Head}) }); c.reads > 8 {
-		t.Errorf("one new file cost %d reads", c.reads)
-	}
-}
-
 func TestRenamingsAreFollowed(t *testing.T) {
 	eachCredential(t, func(t *testing.T, s setup) {
 		w := newWorld(t, s)

@@ -33,7 +33,8 @@ type Repository struct {
 	info      repoInfo
 	infoPoll  api.Poll[repoInfo]
 	basePoll  api.Poll[ref]
-	base      *version // as last reported
+	base      *version      // as last reported
+	stored    *gitfs.Commit // Watch.Files, until there is a base
 	branches  branchMemory
 	pulls     pullMemory
 	changes   map[gate.SHA]*inspection // by a pull request's head

@@ -6,11 +6,12 @@ import (
 )
 
 // Many registers share one credential's calls. This file keeps them from spending
-// all of it on polls, or on reads that the limit cuts short.
+// all of it on polls, or on a start.
 const (
 	// pollReads is what a poll of a quiet repository with open pull requests costs.
 	pollReads = 5
-	coldReads = 4
+	// firstReads is how many registers are read for the first time at once.
+	firstReads = 4
 )
 
 // LeastPoll returns the shortest time between polls at which this many registers
@@ -19,16 +20,21 @@ func (c *Client) LeastPoll(registers int) time.Duration {
 	return c.service.Every(registers * pollReads).Truncate(time.Second)
 }
 
-// takeTurn lets a few repositories at a time be read for the first time. Were all
-// to start at once, the limit would stop each part of the way, minute after minute.
-func (r *Repository) takeTurn(ctx context.Context) (leave func(), _ error) {
-	if r.base != nil {
-		return func() {}, nil
+// AwaitTurn lets a few first reads run at a time, and only while the last minute's
+// calls leave room for acts. Were all to start at once, the limit would stop each
+// part of the way, minute after minute.
+func (r *Repository) AwaitTurn(ctx context.Context) (leave func(), _ error) {
+	if err := r.client.turns.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
-	select {
-	case r.client.cold <- struct{}{}:
-		return func() { <-r.client.cold }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	leave = func() { r.client.turns.Release(1) }
+	for wait := r.client.service.UntilQuiet(); wait > 0; wait = r.client.service.UntilQuiet() {
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			leave()
+			return nil, ctx.Err()
+		}
 	}
+	return leave, nil
 }

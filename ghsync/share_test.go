@@ -1,8 +1,8 @@
 package ghsync
 
 import (
+	"context"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,20 +24,35 @@ func TestPollsLeaveHalfOfTheLimitForActs(t *testing.T) {
 	}
 }
 
-func TestAMinutesCallsFinishFirstReadsRatherThanStartThemAll(t *testing.T) {
+func TestAStartLeavesRoomForAnAct(t *testing.T) {
 	w := newWorld(t, setup{github: withinLimits})
-	var finished atomic.Int32
+	starting, stop := context.WithCancel(t.Context())
 	var all sync.WaitGroup
-	for range 900 {
+	for range 300 {
 		repo := w.client.Repository(w.config.Registers[0])
 		all.Go(func() {
-			if _, err := repo.Read(t.Context(), gate.Watch{}); err == nil {
-				finished.Add(1)
+			leave, err := repo.AwaitTurn(starting)
+			if err != nil {
+				return
+			}
+			defer leave()
+			if _, err := repo.Read(t.Context(), gate.Watch{}); err != nil {
+				t.Errorf("a first read was cut short: %v", err)
+			}
+			if w.client.service.UntilQuiet() > 0 {
+				stop()
 			}
 		})
 	}
 	all.Wait()
-	if n := finished.Load(); n < 140 {
-		t.Errorf("%d calls finished %d reads", len(w.hub.Calls()), n)
+	stop()
+	if calls := len(w.hub.Calls()); calls < 540 || calls > 600 {
+		t.Errorf("the start took %d of a minute's 900 calls, want three fifths", calls)
 	}
+	briefly, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	_, err := w.repo.AwaitTurn(briefly)
+	equal(t, "a further turn", err, context.DeadlineExceeded)
+	w.read(gate.Watch{})
+	w.propose()
 }

@@ -26,7 +26,7 @@ type version struct {
 
 // load fetches only the objects that the base does not share. It is safe for concurrent use.
 func (r *Repository) load(ctx context.Context, sha gate.SHA) (*version, error) {
-	var like *gitfs.Commit
+	like := r.stored
 	if r.base != nil {
 		if r.base.sha == sha {
 			return r.base, nil

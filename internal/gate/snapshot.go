@@ -21,6 +21,8 @@ type Watch struct {
 	// descends from it, unless a force-push is confirmed.
 	Head SHA
 	Repo Repo
+	// Files are the base's as last stored. Those that have not changed need not be fetched.
+	Files register.Files
 	// Pulls are reported in any state. A number that is no pull request is left out.
 	Pulls []PullNumber
 	// Own are the bot's open pull requests. They are reported in any state, with Readiness.

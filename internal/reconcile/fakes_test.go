@@ -82,6 +82,10 @@ func newRepository(rfcs string) *repository {
 	return &repository{base: base, changes: map[gate.SHA]*gate.Change{}, branches: map[string]gate.SHA{}, statuses: map[gate.SHA][]gate.Status{}}
 }
 
+func (r *repository) AwaitTurn(ctx context.Context) (func(), error) {
+	return func() {}, r.call(ctx, "AwaitTurn", func() error { return nil })
+}
+
 func (r *repository) Read(ctx context.Context, watch gate.Watch) (s gate.Snapshot, err error) {
 	err = r.call(ctx, "Read", func() error {
 		s = gate.Snapshot{Repo: gate.Repo{ID: 1, Name: "example/shop", Base: "main"}, Head: baseHead, Files: r.base, Branches: map[string]gate.SHA{}}

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -22,6 +23,7 @@ type gitLoop struct {
 	base    *register.Files // as stored; nil until it is loaded
 	reviews gate.Reviews
 	swept   time.Time // when statuses were last read back
+	hasRead bool
 	// reruns counts the passes in a row that asked for another at once.
 	reruns int
 
@@ -56,6 +58,9 @@ func newGitLoop(r *Register, leader Leader) *gitLoop {
 func (g *gitLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	g.pacer.begin()
 	world, watch, err := g.gather(ctx)
+	if errors.Is(err, errWoken) {
+		return time.Now().Add(g.settings.Poll), nil // the wake-up is still pending
+	}
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -110,7 +115,7 @@ func (g *gitLoop) gather(ctx context.Context) (world gate.World, watch gate.Watc
 	}
 	watch = gate.WatchFor(world.Memory, world.Records)
 	watch.Thorough = time.Since(g.swept) >= g.settings.Sweep
-	if world.Snapshot, err = g.read(ctx, world.Memory.Repo, watch); err != nil {
+	if world.Snapshot, err = g.read(ctx, world, watch); err != nil {
 		return world, watch, err
 	}
 	world.Fault = g.checkFault
@@ -123,10 +128,16 @@ func (g *gitLoop) gather(ctx context.Context) (world gate.World, watch gate.Watc
 }
 
 // read returns nil while the repository cannot be read, and readFault says why.
-func (g *gitLoop) read(ctx context.Context, known gate.Repo, watch gate.Watch) (*gate.Snapshot, error) {
+func (g *gitLoop) read(ctx context.Context, world gate.World, watch gate.Watch) (*gate.Snapshot, error) {
 	var snapshot gate.Snapshot
-	watch.Repo = known
-	done, failure, err := g.pacer.attempt("read", func() (err error) {
+	known := world.Memory.Repo
+	watch.Repo, watch.Files = known, *g.base
+	done, failure, err := g.pacer.attempt("read", func() error {
+		leave, err := g.awaitTurn(ctx, world.Records)
+		if err != nil {
+			return err
+		}
+		defer leave()
 		if snapshot, err = g.repo.Read(ctx, watch); err == nil && known.ID != 0 && snapshot.Repo.ID != known.ID {
 			// Rulings and pull request numbers mean nothing in another repository.
 			return &Failure{Cause: fmt.Sprintf("%s is no longer the repository that this register was kept in.", g.settings.Repo),
@@ -140,7 +151,7 @@ func (g *gitLoop) read(ctx context.Context, known gate.Repo, watch gate.Watch) (
 	if !done {
 		return nil, err
 	}
-	g.readFault = gate.Fault{}
+	g.readFault, g.hasRead = gate.Fault{}, true
 	if watch.Thorough {
 		g.swept = time.Now()
 	}

@@ -95,3 +95,19 @@ func TestNoCallIsMadeWhileTheServiceAsksForAPause(t *testing.T) {
 		same(t, "after it", b.repo.summary(), list("open success", "open success"))
 	})
 }
+
+func TestAnActDoesNotWaitForItsRegistersTurn(t *testing.T) {
+	withBot(t, func(t *testing.T, b *bot) {
+		b.stop()
+		b.repo.always("AwaitTurn", func(ctx context.Context, _ func() error) error {
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		b.repo.openUnrelated("typo")
+		b.start()
+		same(t, "pull requests before the act", b.repo.summary(), list("open "))
+		b.act(approver, gate.Approve)
+		time.Sleep(time.Second)
+		same(t, "pull requests", b.repo.summary(), list("open success", "open success"))
+	})
+}

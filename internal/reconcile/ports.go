@@ -10,9 +10,12 @@ import (
 )
 
 // Repository is one register's folder on one base branch. Calls for one
-// register never overlap. None retries a write or waits out a limit: it returns
-// a *Failure, and a later pass reads back before it writes again.
+// register never overlap. No read or write is retried or waits out a limit: it
+// returns a *Failure, and a later pass reads back before it writes again.
 type Repository interface {
+	// AwaitTurn waits until a first Read would take no calls that an act needs.
+	// The caller leaves when that Read is over.
+	AwaitTurn(ctx context.Context) (leave func(), _ error)
 	Read(ctx context.Context, watch gate.Watch) (gate.Snapshot, error)
 	// Commit stores a commit that no branch points at yet.
 	Commit(ctx context.Context, commit gate.Commit, about gate.Description) (gate.SHA, error)

@@ -3,7 +3,9 @@ package api
 import (
 	"bytes"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -48,7 +50,7 @@ func (a *account) observe(kind resource, resp *http.Response, body []byte, now t
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if !limited(kind, resp, body) {
-		if resp.StatusCode < http.StatusMultipleChoices && resp.Request.Method != http.MethodGet {
+		if resp.StatusCode < http.StatusMultipleChoices && isWrite(resp.Request) {
 			a.strikes = 0
 		}
 		return nil
@@ -86,7 +88,9 @@ func limited(kind resource, resp *http.Response, body []byte) bool {
 		return resp.Header.Get("X-Ratelimit-Remaining") == "0" || resp.Header.Get("Retry-After") != "" ||
 			bytes.Contains(body, []byte("rate limit")) || bytes.Contains(body, []byte("abuse"))
 	case http.StatusOK:
-		return kind == graphQLCalls && bytes.Contains(body, []byte(`"RATE_LIMIT`))
+		return kind == graphQLCalls && slices.ContainsFunc(graphQLErrors(body), func(e graphQLError) bool {
+			return strings.HasPrefix(e.Type, "RATE_LIMIT")
+		})
 	}
 	return false
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/google/go-github/v62/github"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -38,8 +39,8 @@ type Service struct {
 	transport http.RoundTripper
 	budget    *budget
 	pace      *pace
-	inFlight  chan struct{}
-	writing   chan struct{} // holds one token: writes are serial
+	inFlight  *semaphore.Weighted
+	writing   *semaphore.Weighted // writes are serial
 
 	personal *account // nil for an App
 	app      *app     // nil for a token
@@ -60,7 +61,7 @@ func New(o Options) (*Service, error) {
 	}
 	s := &Service{
 		host: host, transport: o.Transport, budget: budget, pace: newPace(o.PerMinute),
-		inFlight: make(chan struct{}, MaxInFlight), writing: make(chan struct{}, 1),
+		inFlight: semaphore.NewWeighted(MaxInFlight), writing: semaphore.NewWeighted(1),
 	}
 	token := strings.TrimSpace(o.Token)
 	switch {

@@ -20,8 +20,8 @@ import (
 
 // Status returns the HTTP status with which GitHub refused a call; zero if it did not.
 func Status(err error) int {
-	if mutation, ok := errors.AsType[*mutationError](err); ok {
-		return mutation.status()
+	if refusal, ok := errors.AsType[*graphQLError](err); ok {
+		return refusal.status()
 	}
 	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
 		return refusal.Response.StatusCode
@@ -45,8 +45,8 @@ func TooMuch(err error) bool {
 // message returns GitHub's own words, on one line.
 func message(err error) string {
 	var parts []string
-	if mutation, ok := errors.AsType[*mutationError](err); ok {
-		parts = append(parts, mutation.Message)
+	if refusal, ok := errors.AsType[*graphQLError](err); ok {
+		parts = append(parts, refusal.Message)
 	} else if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
 		parts = append(parts, refusal.Message)
 		for _, detail := range refusal.Errors {

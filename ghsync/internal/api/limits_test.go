@@ -2,7 +2,6 @@ package api
 
 import (
 	"errors"
-	"net/http"
 	"testing"
 	"time"
 
@@ -52,17 +51,17 @@ func TestAReservationIsKeptFromOthers(t *testing.T) {
 
 func TestReadsLeaveRoomForOnePullRequest(t *testing.T) {
 	p, now := newPace(80), time.Now()
-	count := func(method string) (n int) {
-		for p.spend(method, now) == nil {
+	count := func(write bool) (n int) {
+		for p.spend(write, now) == nil {
 			n++
 		}
 		return n
 	}
-	if reads, writes := count(http.MethodGet), count(http.MethodPost); reads != 880 || writes != 4 {
+	if reads, writes := count(false), count(true); reads != 880 || writes != 4 {
 		t.Errorf("%d reads and %d writes in a minute", reads, writes)
 	}
-	now = now.Add(waitOf(p.spend(http.MethodGet, now)))
-	if reads := count(http.MethodGet); reads != 880 {
+	now = now.Add(waitOf(p.spend(false, now)))
+	if reads := count(false); reads != 880 {
 		t.Errorf("%d reads after the wait", reads)
 	}
 }

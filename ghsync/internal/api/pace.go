@@ -1,7 +1,6 @@
 package api
 
 import (
-	"net/http"
 	"sync"
 	"time"
 
@@ -41,27 +40,45 @@ func (s *Service) Every(reads int) time.Duration {
 	return 2 * time.Minute * time.Duration(reads) / time.Duration(s.pace.limit)
 }
 
-func (p *pace) spend(method string, now time.Time) error {
+// UntilQuiet returns how long it will be until the last minute's calls leave two
+// fifths of the limit free. Polls take at most half, so that moment does come.
+func (s *Service) UntilQuiet() time.Duration { return s.pace.untilQuiet(time.Now()) }
+
+func (p *pace) untilQuiet(now time.Time) time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.until(p.limit*3/5, now)
+}
+
+func (p *pace) spend(write bool, now time.Time) error {
 	if p.limit == 0 {
 		return nil
 	}
 	// Reads stop a little early, so that a pass which has read can still open its pull request.
 	points, limit := 1, p.limit-leastBudget*writePoints
-	if method != http.MethodGet {
+	if write {
 		points, limit = writePoints, p.limit
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	// GitHub counts a call when it arrives, which may be a little later than now.
-	const window = time.Minute + time.Second
-	for len(p.spent) > 0 && now.Sub(p.spent[0]) >= window {
-		p.spent = p.spent[1:]
-	}
-	if excess := len(p.spent) + points - limit; excess > 0 {
-		return &reconcile.Failure{Cause: "The budget for calls to GitHub is spent for now.", RetryAfter: window - now.Sub(p.spent[excess-1])}
+	if wait := p.until(limit-points, now); wait > 0 {
+		return &reconcile.Failure{Cause: "The budget for calls to GitHub is spent for now.", RetryAfter: wait}
 	}
 	for range points {
 		p.spent = append(p.spent, now)
 	}
 	return nil
+}
+
+// until returns how long it will be until no more than so many points count.
+func (p *pace) until(points int, now time.Time) time.Duration {
+	// GitHub counts a call when it arrives, which may be a little later than now.
+	const window = time.Minute + time.Second
+	for len(p.spent) > 0 && now.Sub(p.spent[0]) >= window {
+		p.spent = p.spent[1:]
+	}
+	if excess := len(p.spent) - points; excess > 0 {
+		return window - now.Sub(p.spent[excess-1])
+	}
+	return 0
 }

@@ -114,8 +114,9 @@ func (p *page[T]) UnmarshalJSON(data []byte) error {
 	var wrapped struct {
 		Statuses  []T `json:"statuses"`
 		CheckRuns []T `json:"check_runs"`
+		Commits   []T `json:"commits"`
 	}
 	err := json.Unmarshal(data, &wrapped)
-	*p = slices.Concat(wrapped.Statuses, wrapped.CheckRuns)
+	*p = slices.Concat(wrapped.Statuses, wrapped.CheckRuns, wrapped.Commits)
 	return err
 }

@@ -18,11 +18,11 @@ var errTooLarge = failure("GitHub sent an answer that is too large to read.", ""
 // roundTrip sends a request with the session's credential. Writes go one at a
 // time, and are paid for from the budget.
 func (s *Session) roundTrip(req *http.Request) (*http.Response, error) {
-	if req.Method != http.MethodGet {
-		if err := acquire(req.Context(), s.service.writing); err != nil {
+	if isWrite(req) {
+		if err := s.service.writing.Acquire(req.Context(), 1); err != nil {
 			return nil, err
 		}
-		defer func() { <-s.service.writing }()
+		defer s.service.writing.Release(1)
 	}
 	for again := false; ; again = true {
 		who, token, err := s.credential(req.Context())
@@ -49,7 +49,7 @@ func (s *Session) attempt(who *account, token string, req *http.Request) (*http.
 		}
 		req.Body = body
 	}
-	if req.Method != http.MethodGet {
+	if isWrite(req) {
 		if err := who.allow(resourceOf(req), time.Now()); err != nil {
 			return nil, err
 		}
@@ -78,14 +78,14 @@ func (s *Session) outdated(ctx context.Context, who *account, status int) bool {
 // send makes one exchange, and reads the whole answer within the time allowed.
 // An answer that reports a rate limit becomes an error.
 func (s *Service) send(who *account, req *http.Request) (*http.Response, error) {
-	if err := acquire(req.Context(), s.inFlight); err != nil {
+	if err := s.inFlight.Acquire(req.Context(), 1); err != nil {
 		return nil, err
 	}
-	defer func() { <-s.inFlight }()
+	defer s.inFlight.Release(1)
 	if err := who.allow(resourceOf(req), time.Now()); err != nil {
 		return nil, err
 	}
-	if err := s.pace.spend(req.Method, time.Now()); err != nil {
+	if err := s.pace.spend(isWrite(req), time.Now()); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(req.Context(), requestTimeout)
@@ -124,11 +124,9 @@ func resourceOf(req *http.Request) resource {
 	return restCalls
 }
 
-func acquire(ctx context.Context, slots chan<- struct{}) error {
-	select {
-	case slots <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+// queryKey marks the context of a GraphQL query, which is posted but only reads.
+type queryKey struct{}
+
+func isWrite(req *http.Request) bool {
+	return req.Method != http.MethodGet && req.Context().Value(queryKey{}) == nil
 }

@@ -12,6 +12,7 @@ import (
 type Cache struct {
 	limit   int
 	flights singleflight.Group
+	warned  sync.Once // that files cannot be fetched in bulk
 
 	mu    sync.Mutex
 	size  int

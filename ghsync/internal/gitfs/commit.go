@@ -4,6 +4,7 @@
 package gitfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,17 @@ func (c *Cache) Commit(session *api.Session, sha string) *Commit {
 	return &Commit{sha: sha, session: session, cache: c, objects: map[string]*object{}}
 }
 
+// Holding stands in, as the like of FS, for a commit that has these files. Each is
+// known by the id of its content, so one that is outdated is never used.
+func Holding(files map[string][]byte) *Commit {
+	c := &Commit{objects: make(map[string]*object, len(files))}
+	for _, content := range files {
+		sha := blobID(content)
+		c.objects[sha] = &object{sha: sha, content: content}
+	}
+	return c
+}
+
 func (c *Commit) held(sha string) *object {
 	if c == nil {
 		return nil
@@ -61,11 +73,16 @@ type reader struct {
 	like   *Commit // may be nil; has objects that need not be fetched again
 }
 
-func (r reader) object(sha string, fetch func() (*object, error)) (*object, error) {
-	o := r.commit.held(sha)
-	if o == nil {
-		o = r.like.held(sha)
+// atHand returns nil for an object that would have to be fetched.
+func (r reader) atHand(sha string) *object {
+	if o := cmp.Or(r.commit.held(sha), r.like.held(sha)); o != nil {
+		return o
 	}
+	return r.commit.cache.get(sha)
+}
+
+func (r reader) object(sha string, fetch func() (*object, error)) (*object, error) {
+	o := r.atHand(sha)
 	if o == nil {
 		var err error
 		if o, err = r.commit.cache.load(r.commit.session.Repo(), sha, fetch); err != nil {

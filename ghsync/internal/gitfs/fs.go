@@ -5,20 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
-const (
-	// maxTotal bounds what one FS reads, however many files there are.
-	maxTotal = 64 << 20
-	// Files up to this size are fetched ahead, so many at a time.
-	maxAhead   = 256 << 10
-	aheadWidth = 16
-)
+// maxTotal bounds what one FS reads, however many files there are.
+const maxTotal = 64 << 20
 
 // FS serves fs.ReadFile, fs.ReadDir and fs.Stat to one goroutine. What ReadFile
 // returns is shared with the cache, and must not be changed.
@@ -88,7 +80,7 @@ func (f *FS) ReadFile(name string) ([]byte, error) {
 		}
 	}
 	if err == nil {
-		err = f.readAhead(name)
+		err = f.readAhead(name, found)
 	}
 	var content []byte
 	if err == nil {
@@ -98,30 +90,6 @@ func (f *FS) ReadFile(name string) ([]byte, error) {
 		return nil, f.fail("read", name, err)
 	}
 	return content, nil
-}
-
-// readAhead notices a caller that works through a folder that it listed, and
-// fetches the next files of the same kind together.
-func (f *FS) readAhead(name string) error {
-	folder := f.listed[path.Dir(name)]
-	if folder == nil {
-		return nil
-	}
-	if folder.reads++; folder.reads%aheadWidth != 3 {
-		return nil
-	}
-	var group errgroup.Group
-	started := 0
-	for _, e := range folder.entries {
-		if started < aheadWidth && e.Name >= path.Base(name) && e.Mode == modeFile && e.Size <= maxAhead && path.Ext(e.Name) == path.Ext(name) {
-			started++
-			group.Go(func() error {
-				_, err := f.reader.blob(e.SHA)
-				return err
-			})
-		}
-	}
-	return group.Wait()
 }
 
 func (f *FS) find(name string) (entry, error) {

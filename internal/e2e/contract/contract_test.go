@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ func TestEveryCallAnswerAndWebhookIsAsGitHubDescribesIt(t *testing.T) {
 	w := conform.NewWitness(t)
 	stories := map[string]func(*testing.T, *conform.Witness){
 		"a token": withToken, "an App with a merge queue": withQueue, "trouble": inTrouble, "another client": otherClient,
+		"a folder of ADRs":                withFolder,
 		"a person's pull request":         func(t *testing.T, w *conform.Witness) { byHand(t, w, sandbox.Options{}) },
 		"a person's pull request, an App": func(t *testing.T, w *conform.Witness) { byHand(t, w, sandbox.Options{App: true}) },
 	}
@@ -36,7 +38,7 @@ func TestEveryCallAnswerAndWebhookIsAsGitHubDescribesIt(t *testing.T) {
 			})
 		}
 	})
-	all := slices.Concat(fakegithub.Routes(), fakegithub.Events())
+	all := slices.Concat(fakegithub.Routes(), fakegithub.Events(), []string{"query repository"})
 	for _, name := range fakegithub.Mutations() {
 		all = append(all, "mutation "+name)
 	}
@@ -107,6 +109,16 @@ func withToken(t *testing.T, w *conform.Witness) {
 	pull = r.Pull("RFC-0001")
 	r.Act(rig.Approver, "RFC-0001", "undo", nil)
 	r.Closed(pull.Number)
+}
+
+// withFolder has the bot fetch files in bulk.
+func withFolder(t *testing.T, w *conform.Witness) {
+	files := map[string]string{"doc/adr/0009-binary.md": "\x00"}
+	for n := 1; n <= 6; n++ {
+		files[fmt.Sprintf("doc/adr/%04d-rule.md", n)] = fmt.Sprintf("# %d. Rule\n\n## Status\n\nAccepted\n", n)
+	}
+	r := watched(t, w, rig.Options{Files: files}, nil)
+	await(r, "POST", "/graphql")
 }
 
 func withQueue(t *testing.T, w *conform.Witness) {

@@ -59,12 +59,8 @@ func BenchmarkActCost(b *testing.B) {
 func BenchmarkRegisters(b *testing.B) {
 	for _, registers := range []int{20, 200} {
 		b.Run(fmt.Sprint(registers), func(b *testing.B) {
-			r := newFleet(b, registers, sandbox.Options{Poll: time.Minute, Webhooks: true, GitHub: fakegithub.Options{Limits: fakegithub.DotCom()}})
-			settings, err := os.ReadFile(r.Config)
-			r.Must(err)
-			lifted := strings.NewReplacer("  writes_per_minute: 0\n", "", "  writes_per_hour: 0\n", "")
-			r.Must(os.WriteFile(r.Config, []byte(lifted.Replace(string(settings))), 0o644))
-
+			r := newFleet(b, registers, sandbox.Options{Poll: time.Minute, Webhooks: true})
+			imposeLimits(r)
 			start := time.Now()
 			r.Spawn()
 			peak := watchMemory(r)
@@ -88,6 +84,61 @@ func BenchmarkRegisters(b *testing.B) {
 			}))), "limited")
 		})
 	}
+}
+
+// BenchmarkActDuringStart restarts a bot of 200 registers under github.com's limits,
+// and times approvals from the click until the pull request exists. Each is on a
+// register that has yet to be read: one at once, and three when the start has taken
+// all the calls that it may. The same is timed beforehand on the idle bot.
+func BenchmarkActDuringStart(b *testing.B) {
+	const registers = 200
+	opened := make(chan time.Time, 1)
+	r := newFleet(b, registers, sandbox.Options{Poll: time.Hour, GitHub: fakegithub.Options{After: func(call fakegithub.Call) {
+		if call.Write() && strings.HasSuffix(call.Path, "/pulls") {
+			opened <- time.Now()
+		}
+	}}})
+	approve := func(card rig.Card) float64 {
+		start := time.Now()
+		r.Click(rig.Approver, card, "approve")
+		await(b, "the pull request", func() bool { return len(opened) > 0 })
+		return milliseconds((<-opened).Sub(start))
+	}
+	r.Spawn()
+	awaitCards(b, r, registers)
+	rest(r)
+	b.ReportMetric(approve(shopCards(r)[0]), "idle-ms")
+	rest(r)
+	r.Stop()
+
+	cards := r.Cards()
+	unread := func() rig.Card {
+		calls := r.GitHub.Calls()
+		i := slices.IndexFunc(cards, func(card rig.Card) bool {
+			repo := "/repos/example/" + card.Metadata.EventPayload.Str("register")
+			return card.State == "open" && !slices.ContainsFunc(calls, func(c fakegithub.Call) bool { return c.Path == repo })
+		})
+		if i < 0 {
+			b.Fatal("the start is over")
+		}
+		return cards[i]
+	}
+	imposeLimits(r)
+	r.GitHub.TakeCalls()
+	r.Spawn()
+	b.ReportMetric(approve(unread()), "at-once-ms")
+	rest(r)
+	b.ReportMetric(max(approve(unread()), approve(unread()), approve(unread())), "at-the-limit-ms")
+	b.ReportMetric(0, "ns/op")
+}
+
+// imposeLimits gives GitHub the limits of github.com, and the next bot its default budget.
+func imposeLimits(r *rig.Rig) {
+	r.GitHub.SetLimits(fakegithub.DotCom())
+	settings, err := os.ReadFile(r.Config)
+	r.Must(err)
+	lifted := strings.NewReplacer("  writes_per_minute: 0\n", "", "  writes_per_hour: 0\n", "")
+	r.Must(os.WriteFile(r.Config, []byte(lifted.Replace(string(settings))), 0o644))
 }
 
 func newFleet(b *testing.B, registers int, opts sandbox.Options) *rig.Rig {

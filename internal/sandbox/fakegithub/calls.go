@@ -16,6 +16,8 @@ type Call struct {
 	Route string
 	// Status is the answer's: 0 before there is one, and for a dropped connection.
 	Status int
+	// OnlyQueries marks a GraphQL request that is posted, but only reads.
+	OnlyQueries bool
 
 	// The rest is set for hooks; the log does not keep it.
 	Params     map[string]string // the route's, by name
@@ -24,8 +26,10 @@ type Call struct {
 	AnswerType string
 }
 
-// Write reports whether the call's method can change something.
-func (c Call) Write() bool { return c.Method != http.MethodGet && c.Method != http.MethodHead }
+// Write reports whether the call can change something.
+func (c Call) Write() bool {
+	return c.Method != http.MethodGet && c.Method != http.MethodHead && !c.OnlyQueries
+}
 
 // Fault disturbs a call. The zero Fault lets it through.
 type Fault struct {

@@ -63,7 +63,7 @@ func serveGraphQL(req *request) (any, error) {
 			return failed(fmt.Errorf("variable $%s of type %s was provided invalid value", v.Variable, v.Type))
 		}
 	}
-	root := node{"__typename": "Query"}
+	root := node{"__typename": "Query", "repository": resolver(req.queryRepository)}
 	if operation.Operation == ast.Mutation {
 		root = mutations(req)
 	}

@@ -41,6 +41,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.serving.Add(-1)
 	req.route, req.params = match(r.Method, path)
 	call := Call{Method: r.Method, Path: path, Query: r.URL.RawQuery, Route: req.route.pattern, Params: req.params, Body: body}
+	call.OnlyQueries = path == graphQLPath && !req.writes()
 	fault := s.faultFor(call)
 	s.sleep(fault.Delay) // a caller that gives up does not take its request back
 	var a answer

@@ -1,0 +1,110 @@
+package ghsync
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/rfcgate/rfcgate/config"
+	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
+)
+
+func adrFile(n int) string { return fmt.Sprintf("docs/adr/%04d-rule.md", n) }
+
+func adrFolder(size int) files {
+	content := files{rfcPath: firstText}
+	for n := 1; n <= size; n++ {
+		content[adrFile(n)] = fmt.Sprintf("# %d. Rule\n\n%s", n, strings.Repeat("It applies to each service.\n", 40))
+	}
+	return content
+}
+
+// folderCalls counts all calls, 304s and an App's sign-in included.
+type folderCalls struct{ start, restart, pushToBase, pushToPull int }
+
+func countFolderCalls(t testing.TB, s setup, size int) (calls folderCalls) {
+	s.empty = true
+	w := newWorld(t, s)
+	w.push("", adrFolder(size))
+	var last gate.Snapshot
+	read := func() int {
+		c := w.spend(func() { last = w.read(gate.Watch{Head: last.Head, Repo: last.Repo, Files: last.Files}) })
+		equal(t, "files", len(last.Files.Content), size+1)
+		return c.free + c.reads + c.writes
+	}
+	calls.start = read()
+	w.restart()
+	calls.restart = read()
+	w.push("", files{adrFile(size / 2): "# A new rule\n"})
+	calls.pushToBase = read()
+	w.open("edit", files{adrFile(9): "# One wording\n"})
+	read()
+	w.push("edit", files{adrFile(9): "# Another\n"})
+	calls.pushToPull = read()
+	equal(t, "the pushed file", string(last.Pulls[0].Change.After.Content[adrFile(9)]), "# Another\n")
+	return calls
+}
+
+func BenchmarkFolderCalls(b *testing.B) {
+	for _, size := range []int{20, 2000} {
+		for _, app := range []bool{false, true} {
+			b.Run(fmt.Sprintf("files=%d/app=%t", size, app), func(b *testing.B) {
+				calls := countFolderCalls(b, setup{app: app}, size)
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(float64(calls.start), "calls/start")
+				b.ReportMetric(float64(calls.restart), "calls/restart")
+				b.ReportMetric(float64(calls.pushToBase), "calls/base-push")
+				b.ReportMetric(float64(calls.pushToPull), "calls/pull-push")
+			})
+		}
+	}
+}
+
+func TestAFolderCostsOneCallForEachHundredFilesAndOnlyOnce(t *testing.T) {
+	small, large := countFolderCalls(t, setup{}, 20), countFolderCalls(t, setup{}, 320)
+	small.start += 3
+	equal(t, "calls", large, small)
+	equal(t, "a restart takes under 10", large.restart < 10, true)
+}
+
+func TestAFolderIsReadByteForByte(t *testing.T) {
+	content := adrFolder(12)
+	content[adrFile(4)] = "# Caf\xe9\n"
+	content[adrFile(5)] = "\xff\xfe#\x00"
+	content[adrFile(6)] = strings.Repeat("A long file.\n", 50_000)
+	content[adrFile(7)] = ""
+	content[adrFile(8)] = "\ufeff# Windows\r\n"
+	content[adrFile(9)] = `RATE_LIMITED is sent as {"type": "RATE_LIMITED"}.`
+	for name, fault := range map[string]fakegithub.Fault{
+		"in bulk": {}, "GraphQL is refused": {Status: http.StatusNotFound}, "the query times out": {Status: http.StatusBadGateway},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, setup{empty: true})
+			w.push("", content)
+			w.disturb("/graphql", fault)
+			got := w.read(gate.Watch{}).Files
+			for path, want := range content {
+				read, found := got.Content[path]
+				equal(t, path+" is whole", found && string(read) == want, true)
+			}
+		})
+	}
+}
+
+func TestAQueryIsNoWrite(t *testing.T) {
+	w := newWorld(t, setup{empty: true, github: func(g *config.GitHub) { g.WritesPerMinute = 4 }})
+	w.push("", adrFolder(20))
+	w.read(gate.Watch{})
+	w.propose() // takes all four
+}
+
+func TestStoredFilesThatAreOutdatedAreNotUsed(t *testing.T) {
+	w := newWorld(t, setup{})
+	before := w.read(gate.Watch{})
+	w.push("", files{rfcPath: "# Newer\n"})
+	w.restart()
+	got := w.read(gate.Watch{Head: before.Head, Files: before.Files})
+	equal(t, "register", string(got.Files.Content[rfcPath]), "# Newer\n")
+}

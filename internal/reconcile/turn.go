@@ -1,0 +1,43 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/rfcgate/rfcgate/internal/gate"
+)
+
+// recentAct is for how long someone is taken to be waiting for their act.
+const recentAct = 5 * time.Minute
+
+// errWoken ends a pass that was woken while it waited for its turn.
+var errWoken = errors.New("woken before the first read")
+
+// awaitTurn holds back a register's first read, unless someone has just acted on
+// it. A wake-up may be such an act, so it ends the wait.
+func (g *gitLoop) awaitTurn(ctx context.Context, records []gate.Record) (leave func(), _ error) {
+	if g.hasRead || slices.ContainsFunc(records, hasRecentAct) {
+		return func() {}, nil
+	}
+	waiting, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		select {
+		case <-g.wakeGit:
+			g.wakeGit.send()
+			stop()
+		case <-waiting.Done():
+		}
+	}()
+	leave, err := g.repo.AwaitTurn(waiting)
+	if err != nil && ctx.Err() == nil {
+		return nil, errWoken
+	}
+	return leave, err
+}
+
+func hasRecentAct(r gate.Record) bool {
+	return slices.ContainsFunc(r.Acts, func(act gate.Event) bool { return time.Since(act.At) < recentAct })
+}
