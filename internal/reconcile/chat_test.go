@@ -82,3 +82,20 @@ func TestTheSweepRemovesASecondCardAndReplacesADeletedOne(t *testing.T) {
 		same(t, "cards", len(b.channel.cards()), 1)
 	})
 }
+
+func TestANewLeaderWaitsForANoticeThatTheLastOneWasPosting(t *testing.T) {
+	withBot(t, func(t *testing.T, b *bot) {
+		var arrive func() error
+		b.channel.once("PostNotice", func(_ context.Context, effect func() error) error {
+			arrive = effect
+			b.store.leader.Resign()
+			return errTimeout
+		})
+		b.act(author, gate.Object)
+		settle()
+		b.stop()
+		time.AfterFunc(5*time.Second, func() { _ = arrive() })
+		b.start()
+		same(t, "replies", len(b.channel.replies()), 1)
+	})
+}

@@ -68,6 +68,7 @@ func (s *service) call(ctx context.Context, method string, change func() error) 
 type repository struct {
 	reconcile.Repository // for the methods that no case reaches
 	service
+	id       int64
 	base     register.Files
 	changes  map[gate.SHA]*gate.Change // by commit
 	branches map[string]gate.SHA
@@ -79,7 +80,7 @@ const baseHead gate.SHA = "base"
 
 func newRepository(rfcs string) *repository {
 	base := register.Files{Register: "RFC.md", Ledger: "ADR.md", Content: map[string][]byte{"RFC.md": []byte(rfcs)}}
-	return &repository{base: base, changes: map[gate.SHA]*gate.Change{}, branches: map[string]gate.SHA{}, statuses: map[gate.SHA][]gate.Status{}}
+	return &repository{id: 1, base: base, changes: map[gate.SHA]*gate.Change{}, branches: map[string]gate.SHA{}, statuses: map[gate.SHA][]gate.Status{}}
 }
 
 func (r *repository) AwaitTurn(ctx context.Context) (func(), error) {
@@ -88,7 +89,7 @@ func (r *repository) AwaitTurn(ctx context.Context) (func(), error) {
 
 func (r *repository) Read(ctx context.Context, watch gate.Watch) (s gate.Snapshot, err error) {
 	err = r.call(ctx, "Read", func() error {
-		s = gate.Snapshot{Repo: gate.Repo{ID: 1, Name: "example/shop", Base: "main"}, Head: baseHead, Files: r.base, Branches: map[string]gate.SHA{}}
+		s = gate.Snapshot{Repo: gate.Repo{ID: r.id, Name: "example/shop", Base: "main"}, Head: baseHead, Files: r.base, Branches: map[string]gate.SHA{}}
 		for _, name := range watch.Branches {
 			if head, exists := r.branches[name]; exists {
 				s.Branches[name] = head

@@ -111,3 +111,35 @@ func TestAnActDoesNotWaitForItsRegistersTurn(t *testing.T) {
 		same(t, "pull requests", b.repo.summary(), list("open success", "open success"))
 	})
 }
+
+func TestOnePlanMergesOnePullRequestAtMost(t *testing.T) {
+	withBot(t, func(t *testing.T, b *bot) {
+		b.act(approver, gate.Approve)
+		b.must(b.Accept(t.Context(), raise(author, "Title")))
+		settle()
+		b.stop()
+		b.settings.Policy.AutoMerge = list(gate.Approve, gate.Raise)
+		var calls []string
+		for _, method := range list("Read", "MergePull") {
+			b.repo.always(method, func(_ context.Context, effect func() error) error {
+				calls = append(calls, method)
+				return effect()
+			})
+		}
+		b.start()
+		b.stop()
+		same(t, "the first calls", calls[:3], list("Read", "MergePull", "Read"))
+	})
+}
+
+func TestAnotherRepositoryUnderTheSameNameIsLeftAlone(t *testing.T) {
+	withBot(t, func(t *testing.T, b *bot) {
+		b.stop()
+		b.repo.id++
+		b.start()
+		b.act(approver, gate.Approve)
+		settle()
+		same(t, "branches", len(b.repo.branches), 0)
+		same(t, "warnings", b.log.count("no longer the repository"), 1)
+	})
+}

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
@@ -38,6 +39,7 @@ type Register struct {
 	log      *slog.Logger
 
 	wakeGit, wakeChat wakeUp
+	accepting         atomic.Int32 // calls of Accept that have not returned
 }
 
 // NewRegister returns a register that can record acts at once. They reach GitHub

@@ -18,20 +18,11 @@ import (
 // durable, or if its token is recorded already. The error is a *gate.Refusal if
 // the rules refuse it; any other means that the database could not take it.
 func (r *Register) Accept(ctx context.Context, req gate.Request) error {
-	refund, err := r.settings.Cap.spend(req)
-	if err != nil {
-		return err
-	}
-	if err = r.record(ctx, req); err != nil {
-		refund()
-	}
-	return err
-}
-
-// record judges the request again whenever another act, or a pass, changed the
-// RFC's record between reading it and appending to it.
-func (r *Register) record(ctx context.Context, req gate.Request) error {
+	r.accepting.Add(1)
+	defer r.accepting.Add(-1)
 	policy := r.policy(ctx)
+	// The request is judged again whenever another act, or a pass, changed the RFC's
+	// record between reading it and appending to it.
 	for {
 		err := r.decideAndAppend(ctx, policy, req)
 		if err == nil {
@@ -70,11 +61,17 @@ func (r *Register) decideAndAppend(ctx context.Context, policy gate.Policy, req 
 	if err != nil {
 		return err
 	}
-	seq, err := r.store.Append(ctx, r.id, record.Version, req.Token, act)
-	if err == nil {
-		r.log.Info("act recorded", "key", act.Key, rfcAttr(act.Args.Number), "seq", seq, "act", act.Kind, "by", act.By.ID)
+	refund, err := r.settings.Cap.spend(req)
+	if err != nil {
+		return err
 	}
-	return err
+	seq, err := r.store.Append(ctx, r.id, record.Version, req.Token, act)
+	if err != nil {
+		refund()
+		return err
+	}
+	r.log.Info("act recorded", "key", act.Key, rfcAttr(act.Args.Number), "seq", seq, "act", act.Kind, "by", act.By.ID)
+	return nil
 }
 
 // subject returns the record that a request is about; a raise has none yet.

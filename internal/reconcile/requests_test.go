@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -79,7 +80,9 @@ func TestOnePersonCannotFloodTheRegisters(t *testing.T) {
 			refused(t, b.Accept(t.Context(), raise(approver, "")), "title")
 		}
 		for range 100 {
-			b.must(other.Accept(t.Context(), raise(approver, "Title")))
+			req := raise(approver, "Title")
+			b.must(other.Accept(t.Context(), req))
+			b.must(other.Accept(t.Context(), req)) // a second delivery is neither counted nor refused
 		}
 		refused(t, b.Accept(t.Context(), raise(approver, "Title")), "a great deal")
 		b.must(b.Accept(t.Context(), raise(author, "Title")))
@@ -87,5 +90,28 @@ func TestOnePersonCannotFloodTheRegisters(t *testing.T) {
 		refused(t, b.Accept(t.Context(), b.request(approver, gate.Undo)), "a great deal")
 		time.Sleep(time.Minute)
 		b.act(approver, gate.Undo)
+	})
+}
+
+func TestPassesWaitForTheActsBeingRecordedButNotForLong(t *testing.T) {
+	withBot(t, func(t *testing.T, b *bot) {
+		var reads atomic.Int32
+		b.repo.always("Read", func(_ context.Context, effect func() error) error {
+			reads.Add(1)
+			return effect()
+		})
+		b.store.once("Append", func(_ context.Context, effect func() error) error {
+			for range 4 {
+				b.must(b.Wake(t.Context()))
+				time.Sleep(100 * time.Millisecond)
+			}
+			same(t, "passes at first", reads.Load(), 0)
+			time.Sleep(time.Second)
+			same(t, "passes for four wake-ups, while the act is stuck", reads.Load(), 1)
+			return effect()
+		})
+		b.act(approver, gate.Approve)
+		time.Sleep(10 * time.Millisecond)
+		same(t, "pull requests, just after it is recorded", b.repo.summary(), list("open success"))
 	})
 }

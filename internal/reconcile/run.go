@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 )
@@ -36,7 +37,10 @@ func Run(ctx context.Context, store Store, registers []*Register, log *slog.Logg
 		case ctx.Err() == nil:
 			log.Warn("cannot stand for leader", "error", err)
 		}
-		wakeUp(nil).wait(ctx, time.Now().Add(electionPause))
+		select {
+		case <-time.After(electionPause):
+		case <-ctx.Done():
+		}
 	}
 	return nil
 }
@@ -60,17 +64,20 @@ func lead(ctx context.Context, leader Leader, registers []*Register) {
 		}
 	}()
 
+	yield := func() { yieldToActs(ctx, registers) }
 	var loops sync.WaitGroup
 	for _, r := range registers {
 		git, chat := newGitLoop(r, leader), newChatLoop(r, leader)
-		loops.Go(func() { r.loop(ctx, r.wakeGit, func() (time.Time, error) { return git.passOrHalt(ctx, writes) }) })
-		loops.Go(func() { r.loop(ctx, r.wakeChat, func() (time.Time, error) { return chat.pass(ctx, writes) }) })
+		loops.Go(func() {
+			r.loop(ctx, r.wakeGit, yield, func() (time.Time, error) { return git.passOrHalt(ctx, writes) })
+		})
+		loops.Go(func() { r.loop(ctx, r.wakeChat, yield, func() (time.Time, error) { return chat.pass(ctx, writes) }) })
 	}
 	loops.Wait()
 }
 
 // loop runs a pass whenever it is woken, or the time that the last pass named comes.
-func (r *Register) loop(ctx context.Context, woken wakeUp, pass func() (next time.Time, err error)) {
+func (r *Register) loop(ctx context.Context, woken wakeUp, yield func(), pass func() (next time.Time, err error)) {
 	var retry backoff
 	for ctx.Err() == nil {
 		next, err := contain(pass)
@@ -82,6 +89,20 @@ func (r *Register) loop(ctx context.Context, woken wakeUp, pass func() (next tim
 			next = retry.until
 		}
 		woken.wait(ctx, next)
+		yield()
+		woken.clear() // the next pass sees all that has happened so far
+	}
+}
+
+// yieldToActs waits, for half a second at most, until this replica is recording no
+// act. A pass for each act of a burst would take the processor from the clicks that
+// are still to be acknowledged, and one pass afterwards does the same work.
+func yieldToActs(ctx context.Context, registers []*Register) {
+	const lookEvery, longest = 5 * time.Millisecond, 500 * time.Millisecond
+	accepting := func(r *Register) bool { return r.accepting.Load() > 0 }
+	end := time.Now().Add(longest)
+	for slices.ContainsFunc(registers, accepting) && time.Now().Before(end) && ctx.Err() == nil {
+		time.Sleep(lookEvery)
 	}
 }
 
@@ -93,6 +114,13 @@ func newWakeUp() wakeUp { return make(wakeUp, 1) }
 func (w wakeUp) send() {
 	select {
 	case w <- struct{}{}:
+	default:
+	}
+}
+
+func (w wakeUp) clear() {
+	select {
+	case <-w:
 	default:
 	}
 }

@@ -45,7 +45,9 @@ func BenchmarkAcknowledge(b *testing.B) {
 	bot, bare := &target{url: "http://" + r.Listen + "/slack"}, &target{url: startBare(b, r)}
 	for clicks := range slices.Chunk(clicks, burst) {
 		for _, target := range []*target{bot, bare} {
+			before := len(r.Calls())
 			target.send(b, clicks)
+			target.calls += len(r.Calls()) - before
 			restFor(r, 150*time.Millisecond)
 		}
 	}
@@ -53,6 +55,7 @@ func BenchmarkAcknowledge(b *testing.B) {
 		b.Fatalf("%d of %d clicks were recorded", recorded, len(clicks))
 	}
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(bot.calls*burst)/float64(len(clicks)), "calls/burst")
 	b.ReportMetric(percentile(bot.took, 50), "p50-ms")
 	b.ReportMetric(percentile(bot.took, 99), "p99-ms")
 	b.ReportMetric(percentile(bot.took, 100), "max-ms")
@@ -64,6 +67,8 @@ func BenchmarkAcknowledge(b *testing.B) {
 type target struct {
 	url  string
 	took []float64
+	// calls counts those that the bot's passes made while clicks waited for an answer.
+	calls int
 }
 
 func (t *target) send(b *testing.B, clicks []rig.Request) {
