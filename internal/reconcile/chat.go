@@ -17,25 +17,25 @@ type chatLoop struct {
 	leader       Leader
 	pacer        *pacer
 	leadingSince time.Time
-	swept        time.Time // when the channel was last read back
+	swept        time.Time // when the last sweep ended
 	identity     Identity  // loaded by the first pass
-	otherBotSeen time.Time // of the newest sighting that was reported
+	otherBotSeen time.Time // the time of the newest Sighting that was reported
 	// summaries spare a pass from building the cards that have not changed.
 	summaries map[gate.Key]cardSummary
 
 	// The rest is loaded by each pass.
 	rules    gate.Policy
 	memory   gate.Memory
-	shared   string // a fingerprint of what all cards depend on, besides their records
+	common   string // a fingerprint of what all cards depend on, besides their records
 	records  []gate.Record
 	postings map[gate.Key]Posting
 }
 
 // cardSummary is what a pass needs to know of a card. It holds while the record's
-// version and chatLoop.shared stay the same.
+// version and chatLoop.common stay the same.
 type cardSummary struct {
 	version          int64
-	shared, revision string
+	common, revision string
 	live             bool
 	moved            time.Time
 }
@@ -64,7 +64,7 @@ func (c *chatLoop) pass(ctx, writes context.Context) (time.Time, error) {
 
 	if _, adopted := c.postings[adoptedKey]; !adopted && c.memory.BaseSeen {
 		if done, _, err := c.pacer.attempt("adopt", func() error { return c.adopt(ctx, outbox) }); !done {
-			return c.retry(), err
+			return c.retryAt(), err
 		}
 		return time.Now(), nil
 	}
@@ -81,7 +81,7 @@ func (c *chatLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	if done {
 		return time.Now(), nil
 	}
-	return c.retry(), err
+	return c.retryAt(), err
 }
 
 func (c *chatLoop) load(ctx context.Context) (err error) {
@@ -107,7 +107,7 @@ func (c *chatLoop) load(ctx context.Context) (err error) {
 		c.postings[posting.Key] = posting
 	}
 	c.rules = c.policy(ctx)
-	c.shared = fingerprint.JSON(c.memory.Repo) + c.memory.Path
+	c.common = fingerprint.JSON(c.memory.Repo) + c.memory.Path
 	return err
 }
 
@@ -117,13 +117,13 @@ func (c *chatLoop) shown(record gate.Record) bool {
 }
 
 func (c *chatLoop) summary(record gate.Record) cardSummary {
-	d := c.summaries[record.Key]
-	if d.version != record.Version || d.shared != c.shared {
+	summary := c.summaries[record.Key]
+	if summary.version != record.Version || summary.common != c.common {
 		card := record.Card(c.rules, c.memory)
-		d = cardSummary{version: record.Version, shared: c.shared, revision: card.Revision(), live: card.Live(), moved: card.Moved}
-		c.summaries[record.Key] = d
+		summary = cardSummary{version: record.Version, common: c.common, revision: card.Revision(), live: card.Live(), moved: card.Moved}
+		c.summaries[record.Key] = summary
 	}
-	return d
+	return summary
 }
 
 func (c *chatLoop) syncCards(ctx, writes context.Context) error {
@@ -200,7 +200,7 @@ func (c *chatLoop) update(ctx context.Context, posting Posting, card gate.Card, 
 	if err := c.savePosting(ctx, posting); err != nil {
 		return posting, err
 	}
-	err := c.channel.UpdateCard(ctx, posting.Message, card, signed(revision, c.identity))
+	err := c.channel.UpdateCard(ctx, posting.Message, card, withWriter(revision, c.identity))
 	if errors.Is(err, ErrGone) {
 		return Posting{Key: posting.Key}, nil
 	}
@@ -218,7 +218,7 @@ func (c *chatLoop) post(ctx context.Context, posting Posting, card gate.Card, re
 	if err := c.savePosting(ctx, posting); err != nil {
 		return posting, err
 	}
-	if posting.Message, err = c.channel.PostCard(ctx, card, signed(revision, c.identity)); err == nil {
+	if posting.Message, err = c.channel.PostCard(ctx, card, withWriter(revision, c.identity)); err == nil {
 		c.log.Info("card posted", "key", posting.Key, rfcAttr(card.Number), "state", card.State, "message", posting.Message)
 	}
 	return posting, err
@@ -249,5 +249,7 @@ func (c *chatLoop) savePosting(ctx context.Context, posting Posting) error {
 	return nil
 }
 
-// retry is when to go on with work that had to wait.
-func (c *chatLoop) retry() time.Time { return soonest(time.Now().Add(c.settings.Sweep), c.pacer.retry) }
+// retryAt is when to go on with work that had to wait.
+func (c *chatLoop) retryAt() time.Time {
+	return soonest(time.Now().Add(c.settings.Sweep), c.pacer.retry)
+}

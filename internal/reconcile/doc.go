@@ -13,6 +13,8 @@
 //     (outbox.go). Now and then it sweeps: it reads the channel's history, and
 //     compares that with what it believes it posted (sweep.go).
 //
+// A defect stops only its own register, whose check then fails (halt.go).
+//
 // A write can take effect though its answer is lost, and the bot can die at any
 // moment. So both loops store what they are about to write before they write it,
 // and never repeat a call at once: a later pass (pacer.go says when) first reads

@@ -83,7 +83,7 @@ func (g *gitLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	// cover. Then, as after a write, another pass follows at once.
 	watch.Head, watch.Thorough = plan.Memory.Head, false
 	watchChanged := !reflect.DeepEqual(watch, gate.WatchFor(plan.Memory, w.all()))
-	if rerun := w.again || watchChanged && world.Snapshot != nil; !rerun {
+	if rerun := w.rerun || watchChanged && world.Snapshot != nil; !rerun {
 		g.reruns = 0
 		return soonest(time.Now().Add(g.settings.Poll), plan.Wake, g.pacer.retry), nil
 	}

@@ -26,7 +26,7 @@ func TestAnApprovalLeadsToOnePullRequestWhateverIsLost(t *testing.T) {
 	}
 }
 
-func TestALeaderDeposedInMidPushWritesNoMoreAndItsSuccessorFinishes(t *testing.T) {
+func TestALeaderReplacedInMidPushWritesNoMoreAndItsSuccessorFinishes(t *testing.T) {
 	withBot(t, func(t *testing.T, b *bot) {
 		b.repo.once("SetBranch", func(_ context.Context, effect func() error) error {
 			b.store.leader.Resign()

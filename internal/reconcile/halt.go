@@ -13,9 +13,9 @@ import (
 // errDefect marks a fault in this program, such as a panic.
 var errDefect = errors.New("a defect in rfcgate; please report it")
 
-// contain turns a panic into an error, so that it stops one register's pass and
+// catchPanic turns a panic into an error, so that it stops one register's pass and
 // not the whole bot.
-func contain(pass func() (time.Time, error)) (next time.Time, err error) {
+func catchPanic(pass func() (time.Time, error)) (next time.Time, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: panic: %v\n%s", errDefect, cause, debug.Stack())
@@ -24,8 +24,8 @@ func contain(pass func() (time.Time, error)) (next time.Time, err error) {
 	return pass()
 }
 
-// calmAfter is how long passes must work for the next halt to count as a new one.
-const calmAfter = 10 * time.Minute
+// forgetHaltsAfter is how long passes must work for the next halt to count as a new one.
+const forgetHaltsAfter = 10 * time.Minute
 
 // passOrHalt runs a pass. After a defect, or stored data that cannot be read, no
 // later pass may work either, while people can still undo the rulings behind green
@@ -34,7 +34,7 @@ func (g *gitLoop) passOrHalt(ctx, writes context.Context) (time.Time, error) {
 	if time.Now().Before(g.halts.until) {
 		return g.halts.until, nil
 	}
-	next, err := contain(func() (time.Time, error) { return g.pass(ctx, writes) })
+	next, err := catchPanic(func() (time.Time, error) { return g.pass(ctx, writes) })
 	if !errors.Is(err, errDefect) && !errors.Is(err, ErrUnreadable) {
 		g.halted = g.halted && err != nil
 		return next, err
@@ -42,13 +42,13 @@ func (g *gitLoop) passOrHalt(ctx, writes context.Context) (time.Time, error) {
 	// The backoff outlives a pass that works: a defect in a step that needs a green
 	// status would otherwise turn that status on and off as fast as passes can run.
 	halts := g.halts
-	if time.Since(halts.until) > calmAfter {
+	if time.Since(halts.until) > forgetHaltsAfter {
 		halts = backoff{}
 	}
 	halts.fail(g.settings.Poll, Failure{})
 	*g = *newGitLoop(g.Register, g.leader) // a panic may have left any of its state half changed
 	g.halts, g.halted = halts, true
-	_, blockErr := contain(func() (time.Time, error) { return time.Time{}, g.blockMerges(ctx, writes) })
+	_, blockErr := catchPanic(func() (time.Time, error) { return time.Time{}, g.blockMerges(ctx, writes) })
 	return time.Time{}, errors.Join(err, blockErr)
 }
 
@@ -77,8 +77,8 @@ func (g *gitLoop) blockMerges(ctx, writes context.Context) error {
 			set(pull.Head, pull.Status, pull.Change != nil)
 		}
 	}
-	for _, trial := range snapshot.Queue {
-		set(trial.Head, trial.Status, trial.Change != nil)
+	for _, queued := range snapshot.Queue {
+		set(queued.Head, queued.Status, queued.Change != nil)
 	}
 	return errors.Join(errs...)
 }

@@ -35,14 +35,14 @@ func (r *Register) warnOfOtherBot(seen Sighting) {
 	r.log.Warn("another bot, with a different database, may be serving this register", "sign", seen.Sign, "fix", OtherBotFix)
 }
 
-// signed adds the database and the time to a card's revision. Slack keeps the
+// withWriter adds the database and the time to a card's revision. Slack keeps the
 // result with the message, so the channel shows who last wrote each card.
-func signed(revision string, by Identity) string {
+func withWriter(revision string, by Identity) string {
 	return revision + "@" + by.ID + "@" + strconv.FormatInt(time.Now().Unix(), 10)
 }
 
-// signature takes apart what signed made. Cards of early releases have no writer.
-func (card FoundCard) signature() (revision, writer string, at time.Time) {
+// splitRevision takes apart what withWriter made. Cards of early releases have no writer.
+func (card FoundCard) splitRevision() (revision, writer string, at time.Time) {
 	revision, rest, _ := strings.Cut(card.Revision, "@")
 	writer, rest, _ = strings.Cut(rest, "@")
 	seconds, _ := strconv.ParseInt(rest, 10, 64)
@@ -53,14 +53,15 @@ func (card FoundCard) signature() (revision, writer string, at time.Time) {
 // database; zero if there is none.
 func OtherWriter(cards []FoundCard, own Identity) (seen Sighting) {
 	for _, card := range cards {
-		if _, writer, at := card.signature(); writer != "" && writer != own.ID && at.After(seen.At) {
+		if _, writer, at := card.splitRevision(); writer != "" && writer != own.ID && at.After(seen.At) {
 			seen = Sighting{at, fmt.Sprintf("A bot with another database (%s) wrote a card in the channel at %s.", writer, at.Format(time.RFC3339))}
 		}
 	}
 	return seen
 }
 
-// findCards is Channel.FindCards with the signatures read and taken off.
+// findCards is Channel.FindCards with plain revisions. It reports any other bot that
+// wrote one of the cards.
 func (c *chatLoop) findCards(ctx context.Context, since time.Time) ([]FoundCard, error) {
 	found, err := c.channel.FindCards(ctx, since)
 	if err != nil {
@@ -78,7 +79,7 @@ func (c *chatLoop) findCards(ctx context.Context, since time.Time) ([]FoundCard,
 		}
 	}
 	for i := range found {
-		found[i].Revision, _, _ = found[i].signature()
+		found[i].Revision, _, _ = found[i].splitRevision()
 	}
 	return found, nil
 }
@@ -87,8 +88,8 @@ func (c *chatLoop) findCards(ctx context.Context, since time.Time) ([]FoundCard,
 var ownBranchName = regexp.MustCompile(`^[a-z]+-\d+-[a-z_]+-[0-9a-f]{6}$`)
 
 // watchForOtherBot reports a pull request that was opened since the last pass, on
-// a branch named as the bot names its own, but in none of its records. Unlike the
-// cards' signatures, this shows a bot in another channel, or on a copy of this database.
+// a branch named as the bot names its own, but in none of its records. Unlike
+// OtherWriter, this shows a bot in another channel, or on a copy of this database.
 func (g *gitLoop) watchForOtherBot(ctx context.Context, world gate.World) error {
 	if world.Snapshot == nil {
 		return nil
@@ -101,8 +102,8 @@ func (g *gitLoop) watchForOtherBot(ctx context.Context, world gate.World) error 
 		if firstLook || pull.Number <= known || pull.State != gate.PullOpen || pull.Fork || !prefixed || !ownBranchName.MatchString(name) {
 			continue
 		}
-		isIts := func(b gate.Branch) bool { return b.Name == pull.Branch }
-		if slices.ContainsFunc(world.Records, func(r gate.Record) bool { return isIts(r.Branch) || slices.ContainsFunc(r.Closing, isIts) }) {
+		sameName := func(b gate.Branch) bool { return b.Name == pull.Branch }
+		if slices.ContainsFunc(world.Records, func(r gate.Record) bool { return sameName(r.Branch) || slices.ContainsFunc(r.Closing, sameName) }) {
 			continue
 		}
 		seen := Sighting{world.Now, fmt.Sprintf("Pull request %s appeared at %s on %s, a bot's branch that this database does not know.",

@@ -41,6 +41,7 @@ func (c *chatLoop) thread(notice gate.Notice) (_ MessageID, ready bool) {
 	return message, message != ""
 }
 
+// deliver posts one notice, unless an earlier attempt turns out to have worked.
 func (c *chatLoop) deliver(ctx context.Context, thread MessageID, queued QueuedNotice) error {
 	notice := queued.Notice
 	// A private notice cannot be read back; it is better told twice than never.
@@ -52,7 +53,7 @@ func (c *chatLoop) deliver(ctx context.Context, thread MessageID, queued QueuedN
 		if found {
 			return c.leader.MarkSent(ctx, c.id, notice.ID)
 		}
-		if wait := c.inFlightFor(queued); wait > 0 {
+		if wait := c.mayStillArrive(queued); wait > 0 {
 			return &Failure{Cause: "A notice that the last leader was posting may yet arrive.", RetryAfter: wait, Narrow: true}
 		}
 	}
@@ -71,10 +72,10 @@ func (c *chatLoop) deliver(ctx context.Context, thread MessageID, queued QueuedN
 	return c.leader.MarkSent(ctx, c.id, notice.ID)
 }
 
-// inFlightFor says how much longer Slack may carry out an earlier leader's post
+// mayStillArrive says how much longer Slack may carry out an earlier leader's post
 // of a notice. That is worth waiting for: the sweep removes a second card, but
 // nothing removes a second notice.
-func (c *chatLoop) inFlightFor(queued QueuedNotice) time.Duration {
+func (c *chatLoop) mayStillArrive(queued QueuedNotice) time.Duration {
 	if queued.Tried.After(c.leadingSince) {
 		return 0
 	}

@@ -14,14 +14,15 @@ type backoff struct {
 }
 
 // The longest delays. An outage's is short, for a prompt recovery. What only a
-// person can fix may last for days, and each try is paid for from the budget.
+// person can fix may last for days, and each try counts against the service's rate limit.
 const (
 	longestInOutage   = 30 * time.Second
 	longestUntilFixed = 3 * time.Minute
 )
 
-// fail doubles the delay, which starts at a second. A quick poll shortens both
-// bounds. The zero Failure stands for any trouble that passes by itself.
+// fail doubles the delay, which starts at a second. With a short poll, the delay
+// starts at one poll and ends at eight. The zero Failure stands for any trouble that
+// passes by itself.
 func (b *backoff) fail(poll time.Duration, failure Failure) {
 	longest := longestInOutage
 	if failure.Fix != "" {

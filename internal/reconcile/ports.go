@@ -85,10 +85,10 @@ type Failure struct {
 	// Fix is a sentence that says what a person must do. It is empty when
 	// waiting is enough: an outage, a time-out, a limit.
 	Fix string
-	// RetryAfter is how long the service, or the budget, asks us to stay away.
+	// RetryAfter is how long to make no call, by the service's word or our own rate limit.
 	RetryAfter time.Duration
 	// Narrow is set when only this kind of call is affected, so others may go on:
-	// a missing permission, say, or the repairs' share of the budget.
+	// a missing permission, say, or that repairs have used their share of the rate limit.
 	Narrow bool
 }
 

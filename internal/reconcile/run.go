@@ -35,7 +35,7 @@ func Run(ctx context.Context, store Store, registers []*Register, log *slog.Logg
 			leader.Resign()
 			log.Info("no longer leading")
 		case ctx.Err() == nil:
-			log.Warn("cannot stand for leader", "error", err)
+			log.Warn("cannot try for the lead", "error", err)
 		}
 		select {
 		case <-time.After(electionPause):
@@ -56,7 +56,7 @@ func lead(ctx context.Context, leader Leader, registers []*Register) {
 	defer abort()
 	go func() {
 		select {
-		case <-leader.Deposed():
+		case <-leader.Ended():
 			stop()
 			abort()
 		case <-ctx.Done():
@@ -80,7 +80,7 @@ func lead(ctx context.Context, leader Leader, registers []*Register) {
 func (r *Register) loop(ctx context.Context, woken wakeUp, yield func(), pass func() (next time.Time, err error)) {
 	var retry backoff
 	for ctx.Err() == nil {
-		next, err := contain(pass)
+		next, err := catchPanic(pass)
 		if err == nil {
 			retry = backoff{}
 		} else if ctx.Err() == nil {

@@ -15,23 +15,18 @@ type RegisterID string
 
 // Store is the database, as any replica may use it.
 type Store interface {
-	// Enrol returns the id of the register that was known at this location, or
-	// else by this name, so that changing either loses nothing. A new id is a
-	// hash of the location, so that a new database gives the same one.
-	Enrol(ctx context.Context, name, location string) (RegisterID, error)
-
 	// Identity is the same for all registers and replicas.
 	Identity(ctx context.Context) (Identity, error)
 	// Restored returns the number of the register's last event when the database was
 	// backed up, if this is such a copy; otherwise zero.
 	Restored(ctx context.Context, id RegisterID) (seq int64, err error)
 
-	// Memory is zero before the first pass.
+	// Memory is what passes keep about the register as a whole; zero before the first.
 	Memory(ctx context.Context, id RegisterID) (gate.Memory, error)
 	// Files are those of the base, as the last pass saw them; zero before it.
 	Files(ctx context.Context, id RegisterID) (register.Files, error)
-	// Records returns all records, by key, each read together with its unsettled
-	// acts, its version and its card's link.
+	// Records returns all records, by key, each read together with its acts that
+	// have no outcome, its version and its card's link.
 	Records(ctx context.Context, id RegisterID) ([]gate.Record, error)
 	// Record returns one; its Version is zero if there is none.
 	Record(ctx context.Context, id RegisterID, key gate.Key) (gate.Record, error)
@@ -62,8 +57,8 @@ var ErrUnreadable = errors.New("the register's stored data cannot be read")
 // Leader is the database as only the leader may use it. Once another replica
 // leads, every write fails.
 type Leader interface {
-	// Deposed is closed when this replica may no longer be the leader.
-	Deposed() <-chan struct{}
+	// Ended returns a channel that is closed once this replica may have lost the lead.
+	Ended() <-chan struct{}
 	// Resign lets another replica lead.
 	Resign()
 
@@ -87,7 +82,7 @@ type Findings struct {
 	// Records are created or replaced, and their versions raised, whatever acts
 	// have been appended meanwhile.
 	Records []gate.Record
-	// Outcomes are appended, and settle their targets.
+	// Outcomes are appended. Each ends the act that is its Target.
 	Outcomes []gate.Event
 	// Notices join the outbox, except those whose id is known.
 	Notices []gate.Notice

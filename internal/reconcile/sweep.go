@@ -45,7 +45,7 @@ func (c *chatLoop) adopt(ctx context.Context, outbox []QueuedNotice) error {
 func (c *chatLoop) sweep(ctx context.Context) error {
 	var live []Posting
 	for _, record := range c.records {
-		if posting := c.postings[record.Key]; posting.Message != "" && c.watched(record) {
+		if posting := c.postings[record.Key]; posting.Message != "" && c.inSweep(record) {
 			live = append(live, posting)
 		}
 	}
@@ -58,7 +58,7 @@ func (c *chatLoop) sweep(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := c.compare(ctx, live, found); err != nil {
+		if err := c.repairCards(ctx, live, found); err != nil {
 			return err
 		}
 	}
@@ -66,26 +66,28 @@ func (c *chatLoop) sweep(ctx context.Context) error {
 	return nil
 }
 
-// watched reports whether the sweep looks at a card. One that has only just
+// inSweep reports whether the sweep looks at a card. One that has only just
 // closed could still be doubled, or set back, by a write that arrives late.
-func (c *chatLoop) watched(record gate.Record) bool {
-	d := c.summary(record)
-	return d.live || time.Since(d.moved) < 2*c.settings.Sweep
+func (c *chatLoop) inSweep(record gate.Record) bool {
+	summary := c.summary(record)
+	return summary.live || time.Since(summary.moved) < 2*c.settings.Sweep
 }
 
-func (c *chatLoop) compare(ctx context.Context, live []Posting, found []FoundCard) error {
-	there := func(posting Posting) int {
+// repairCards marks the live postings that differ from what was found, and deletes
+// a second copy of a card, but only if the first was found too.
+func (c *chatLoop) repairCards(ctx context.Context, live []Posting, found []FoundCard) error {
+	indexOf := func(posting Posting) int {
 		return slices.IndexFunc(found, func(card FoundCard) bool { return card.ID == posting.Message })
 	}
 	for _, posting := range live {
-		if i := there(posting); i < 0 || found[i].Revision != posting.Revision {
+		if i := indexOf(posting); i < 0 || found[i].Revision != posting.Revision {
 			if err := c.markUnsure(ctx, posting.Key); err != nil {
 				return err
 			}
 		}
 	}
 	for _, card := range found {
-		if posting := c.postings[card.Key]; posting.Message != card.ID && there(posting) >= 0 {
+		if posting := c.postings[card.Key]; posting.Message != card.ID && indexOf(posting) >= 0 {
 			c.log.Warn("removing a second copy of a card", "key", card.Key, "message", card.ID)
 			if err := c.channel.DeleteCard(ctx, card.ID); err != nil {
 				return err
@@ -103,7 +105,8 @@ func (c *chatLoop) markUnsure(ctx context.Context, key gate.Key) error {
 	return c.savePosting(ctx, posting)
 }
 
-// sweepSoon brings the next sweep forward, for a write that may yet arrive late.
+// sweepSoon makes the next sweep due within a minute, for a write that may yet
+// arrive late. It does so by backdating the last one.
 func (c *chatLoop) sweepSoon() {
 	c.swept = soonest(c.swept, time.Now().Add(min(10*c.settings.Poll, time.Minute)-c.settings.Sweep))
 }

@@ -17,8 +17,8 @@ type writer struct {
 	plan    gate.Plan
 	records map[gate.Key]gate.Record
 	pulls   []gate.Pull
-	// again asks for another pass at once: something was written, or a fault changed.
-	again bool
+	// rerun asks for another pass at once: something was written, or a fault changed.
+	rerun bool
 	// merged is set once a merge may have taken effect, which puts the plan out of date.
 	merged bool
 }
@@ -62,7 +62,7 @@ func (w *writer) run(ctx, writes context.Context) error {
 	if err := second(ctx, writes); err != nil {
 		return err
 	}
-	w.again = w.again || checkFault != w.checkFault || !maps.Equal(faults, w.faults)
+	w.rerun = w.rerun || checkFault != w.checkFault || !maps.Equal(faults, w.faults)
 	return nil
 }
 
@@ -85,7 +85,7 @@ func (w *writer) checks(ctx, writes context.Context) error {
 		if check.Head != "" && (done || failure != nil && failure.Fix != "") {
 			w.statusesRefused = !done
 		}
-		w.again = w.again || done
+		w.rerun = w.rerun || done
 	}
 	return nil
 }
@@ -107,7 +107,7 @@ func (w *writer) check(ctx context.Context, check gate.Check) error {
 	return w.save(ctx, Findings{Memory: &w.plan.Memory})
 }
 
-// pullAt returns the pull request with this head; zero for a merge queue's trial.
+// pullAt returns the pull request with this head; zero for a merge queue's commit.
 func (w *writer) pullAt(head gate.SHA) gate.PullNumber {
 	if i := slices.IndexFunc(w.pulls, func(pull gate.Pull) bool { return pull.Head == head }); i >= 0 {
 		return w.pulls[i].Number
@@ -120,9 +120,10 @@ func (w *writer) steps(ctx, writes context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		// A wake-up may bring a new act, which goes before repairs. But a pass first
-		// makes at least one write, so that steady wake-ups cannot starve the repairs.
-		if write.Commit.Repair && w.again && w.wakeGit.pending() {
+		// A repair rebuilds a branch on a base that has moved. A wake-up may bring a
+		// new act, which is more urgent. But a pass first makes at least one write,
+		// so that steady wake-ups cannot starve the repairs.
+		if write.Commit.Repair && w.rerun && w.wakeGit.pending() {
 			return nil
 		}
 		if write.Step == gate.StepMerge && w.merged {
@@ -136,7 +137,7 @@ func (w *writer) steps(ctx, writes context.Context) error {
 			w.faults[write.Key] = faultOf(failure)
 		case done:
 			delete(w.faults, write.Key)
-			w.again = true
+			w.rerun = true
 			w.log.Info("pull request step", "step", write.Step, "key", write.Key, rfcAttr(w.records[write.Key].Number),
 				"branch", write.Branch, "pull", int(max(write.Pull, w.records[write.Key].Branch.Pull)))
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
 
-// secondLook bounds the search for an act whose commit went unanswered.
-const secondLook = 300 * time.Millisecond
+// recheckTimeout bounds the search for an act whose commit went unanswered.
+const recheckTimeout = 300 * time.Millisecond
 
 // Append implements reconcile.Store. An empty token equals no other.
 func (s *Store) Append(ctx context.Context, id reconcile.RegisterID, version int64, token string, act gate.Event) (int64, error) {
@@ -42,7 +42,7 @@ func (s *Store) Append(ctx context.Context, id reconcile.RegisterID, version int
 	if seq != 0 && !errors.Is(err, reconcile.ErrStale) {
 		// A connection can break between a commit and its answer. The person is
 		// about to be told that nothing was recorded, so make sure of it.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), secondLook)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recheckTimeout)
 		defer cancel()
 		if found, _ := s.seqOf(ctx, id, token); found == seq {
 			return seq, nil

@@ -36,7 +36,7 @@ func (e *postgresEngine) elect(ctx context.Context, wake func(reconcile.Register
 		defer hangUp(conn)
 		for term.Err() == nil {
 			listen(term, conn, wake)
-			if promptly(term, conn, `SELECT 1`) != nil {
+			if execWithTimeout(term, conn, `SELECT 1`) != nil {
 				return
 			}
 		}
@@ -46,7 +46,7 @@ func (e *postgresEngine) elect(ctx context.Context, wake func(reconcile.Register
 // awaitLock asks again and again. One long wait would not notice a dead
 // connection, and would keep the server from vacuuming.
 func (e *postgresEngine) awaitLock(ctx context.Context, conn *pgx.Conn) error {
-	if err := promptly(ctx, conn, leaderSettings); err != nil {
+	if err := execWithTimeout(ctx, conn, leaderSettings); err != nil {
 		return fmt.Errorf("cannot prepare a session for the leader's lock (%w); rfcgate needs PostgreSQL 14 or newer", err)
 	}
 	for {
@@ -58,7 +58,7 @@ func (e *postgresEngine) awaitLock(ctx context.Context, conn *pgx.Conn) error {
 			return err
 		}
 		if won {
-			return promptly(ctx, conn, `LISTEN `+e.channel())
+			return execWithTimeout(ctx, conn, `LISTEN `+e.channel())
 		}
 		select {
 		case <-time.After(askEvery):
@@ -83,7 +83,7 @@ func listen(ctx context.Context, conn *pgx.Conn, wake func(reconcile.RegisterID)
 	}
 }
 
-func promptly(ctx context.Context, conn *pgx.Conn, statement string) error {
+func execWithTimeout(ctx context.Context, conn *pgx.Conn, statement string) error {
 	ctx, cancel := context.WithTimeout(ctx, answerWithin)
 	defer cancel()
 	_, err := conn.Exec(ctx, statement)

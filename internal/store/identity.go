@@ -30,7 +30,7 @@ func excludeOtherStarts(ctx context.Context, tx *sql.Tx) error {
 
 // Identity implements reconcile.Store.
 func (r *Reader) Identity(ctx context.Context) (identity reconcile.Identity, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	var created int64
 	err = r.db.QueryRowContext(ctx, `SELECT id, created FROM identity`).Scan(&identity.ID, &created)

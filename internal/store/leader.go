@@ -13,19 +13,20 @@ import (
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
 
-var errDeposed = errors.New("this replica is no longer the leader")
+var errNotLeader = errors.New("this replica is no longer the leader")
 
-// leader is one term of office. The lock decides who should lead; the epoch
-// refuses the writes of one who has not yet noticed losing it.
+// leader is the database for as long as this replica leads. The engine's lock
+// decides who should lead. Each new leader raises the stored epoch, so that the
+// last one's writes fail even before it notices that it lost the lock.
 type leader struct {
 	store   *Store
 	epoch   int64
 	writing *semaphore.Weighted
 	resign  context.CancelFunc
-	deposed chan struct{}
+	ended   chan struct{}
 }
 
-// Lead implements reconcile.Store. The context bounds the wait, not the term,
+// Lead implements reconcile.Store. The context bounds the wait, not the lead itself,
 // so that a pass can still commit while the bot drains.
 func (s *Store) Lead(ctx context.Context, wake func(reconcile.RegisterID)) (reconcile.Leader, error) {
 	hold, err := s.engine.elect(ctx, wake)
@@ -33,9 +34,9 @@ func (s *Store) Lead(ctx context.Context, wake func(reconcile.RegisterID)) (reco
 		return nil, err
 	}
 	term, resign := context.WithCancel(context.WithoutCancel(ctx))
-	l := &leader{store: s, writing: semaphore.NewWeighted(leaderWrites), resign: resign, deposed: make(chan struct{})}
+	l := &leader{store: s, writing: semaphore.NewWeighted(leaderWrites), resign: resign, ended: make(chan struct{})}
 	go func() {
-		defer close(l.deposed)
+		defer close(l.ended)
 		hold(term)
 	}()
 	err = s.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
@@ -56,7 +57,7 @@ func (s *Store) Lead(ctx context.Context, wake func(reconcile.RegisterID)) (reco
 // Leading reports whether this replica runs the passes, as far as it knows.
 func (s *Store) Leading() bool {
 	l := s.latestLeader()
-	return l != nil && l.inOffice()
+	return l != nil && l.leads()
 }
 
 func (s *Store) latestLeader() *leader {
@@ -65,16 +66,16 @@ func (s *Store) latestLeader() *leader {
 	return s.leader
 }
 
-func (l *leader) Deposed() <-chan struct{} { return l.deposed }
+func (l *leader) Ended() <-chan struct{} { return l.ended }
 
 func (l *leader) Resign() {
 	l.resign()
-	<-l.deposed
+	<-l.ended
 }
 
-func (l *leader) inOffice() bool {
+func (l *leader) leads() bool {
 	select {
-	case <-l.deposed:
+	case <-l.ended:
 		return false
 	default:
 		return true
@@ -87,8 +88,8 @@ func (l *leader) write(ctx context.Context, do change) error {
 		return err
 	}
 	defer l.writing.Release(1)
-	if !l.inOffice() {
-		return errDeposed
+	if !l.leads() {
+		return errNotLeader
 	}
 	return l.store.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {
 		var epoch, version int64
@@ -99,7 +100,7 @@ func (l *leader) write(ctx context.Context, do change) error {
 		// Records that a newer release wrote would lose the fields that this one does not know.
 		if epoch != l.epoch || judgeVersion(version) != nil {
 			l.resign()
-			return errDeposed
+			return errNotLeader
 		}
 		return do(ctx, tx)
 	})

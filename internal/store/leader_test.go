@@ -58,7 +58,7 @@ func refusesEveryWrite(t *testing.T, l reconcile.Leader, id reconcile.RegisterID
 		"MarkSent":    l.MarkSent(ctx, id, "n"),
 	} {
 		if err == nil {
-			t.Errorf("a deposed leader's %s was accepted", name)
+			t.Errorf("a replaced leader's %s was accepted", name)
 		}
 	}
 }
@@ -83,13 +83,13 @@ func TestOneReplicaLeadsAtATime(t *testing.T) {
 	})
 }
 
-func TestALeaderThatMissedItsDeposalIsFenced(t *testing.T) {
+func TestALeaderThatDoesNotKnowItWasReplacedCannotWrite(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, database string) {
 		s, id := open(t, database)
 		l := lead(t, s)
 		direct(t, database, `UPDATE leadership SET epoch = epoch + 1`) // as its successor would
 		refusesEveryWrite(t, l, id)
-		receive(t, "the leader to step down", l.Deposed())
+		receive(t, "the leader to step down", l.Ended())
 		same(t, "memory", must(s.Memory(t.Context(), id)), gate.Memory{})
 	})
 }
@@ -114,7 +114,7 @@ func TestALeaderWhoseConnectionIsCutStepsDownAndCanLeadAgain(t *testing.T) {
 	s, id := open(t, database)
 	old := lead(t, s)
 	storetest.Disconnect(t, database)
-	receive(t, "the leader to step down", old.Deposed())
+	receive(t, "the leader to step down", old.Ended())
 	refusesEveryWrite(t, old, id)
 
 	// The pool's connections were cut too. That must not cost anyone their click.

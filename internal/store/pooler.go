@@ -18,7 +18,7 @@ const poolerRounds = 3
 // to itself. It leaves no setting or lock behind, as a shared session would keep
 // those for its next client.
 func requireSessions(ctx context.Context, config *pgx.ConnConfig) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	var conns [2]*pgx.Conn
 	for i := range conns {

@@ -131,7 +131,7 @@ func (e *postgresEngine) migrate(ctx context.Context) error {
 }
 
 func (e *postgresEngine) write(ctx context.Context, woken reconcile.RegisterID, do change) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	return transact(ctx, e.db, func(ctx context.Context, tx *sql.Tx) error {
 		if err := do(ctx, tx); err != nil || woken == "" {

@@ -80,7 +80,7 @@ func (r *Reader) Files(ctx context.Context, id reconcile.RegisterID) (register.F
 }
 
 func document[T any](ctx context.Context, db *sql.DB, id reconcile.RegisterID, name string) (none T, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	var body []byte
 	err := db.QueryRowContext(ctx, `SELECT body FROM documents WHERE register = $1 AND name = $2`, id, name).Scan(&body)

@@ -26,7 +26,9 @@ func (r *Reader) Registers(ctx context.Context) ([]Enrolled, error) {
 	}, `SELECT id, name, location FROM registers ORDER BY name, id`)
 }
 
-// Enrol implements reconcile.Store.
+// Enrol returns the id of the register that was known at this location, or else by
+// this name, so that changing either loses nothing. A new id is a hash of the
+// location, so that a new database gives the same one.
 func (s *Store) Enrol(ctx context.Context, name, location string) (id reconcile.RegisterID, err error) {
 	name, location = label(name), label(location)
 	err = s.write(ctx, "", func(ctx context.Context, tx *sql.Tx) error {

@@ -26,8 +26,8 @@ const (
 	// file. It leaves time to tell Slack that nothing was recorded.
 	busyTimeout = "_busy_timeout=1500"
 	writing     = "mode=rw&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_txlock=immediate"
-	// lockPatience lets a process that was just killed finish dying.
-	lockPatience = 500 * time.Millisecond
+	// lockTimeout lets a process that was just killed finish dying.
+	lockTimeout = 500 * time.Millisecond
 )
 
 // sqliteEngine serves one process, so the leader is chosen, and woken, in memory.
@@ -84,9 +84,9 @@ func claim(ctx context.Context, path string) (*flock.Flock, error) {
 		return nil, fmt.Errorf("cannot create the database (%w); set database to a path that this user may write", err)
 	}
 	lock := flock.New(target + ".lock")
-	wait, cancel := context.WithTimeout(ctx, lockPatience)
+	wait, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
-	_, err = lock.TryLockContext(wait, lockPatience/20)
+	_, err = lock.TryLockContext(wait, lockTimeout/20)
 	switch {
 	case err == nil:
 		return lock, nil

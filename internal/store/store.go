@@ -17,8 +17,8 @@ import (
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
 
-// patience keeps a pass from waiting for ever on a connection that went silent.
-const patience = 30 * time.Second
+// queryTimeout keeps a pass from waiting for ever on a connection that went silent.
+const queryTimeout = 30 * time.Second
 
 // Store is a database that is open for the bot.
 type Store struct {
@@ -26,7 +26,7 @@ type Store struct {
 	engine engine
 
 	mu     sync.Mutex
-	leader *leader // the latest, which may have been deposed
+	leader *leader // the latest, which may have been replaced
 
 	// For Ready. trying guards tried, the time of the last trial write.
 	writeFailed atomic.Bool
@@ -115,7 +115,7 @@ func changed(ctx context.Context, tx *sql.Tx, query string, args ...any) (bool, 
 
 // collect runs a query, and turns each row into a value.
 func collect[T any](ctx context.Context, db *sql.DB, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {

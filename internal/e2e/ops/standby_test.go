@@ -237,7 +237,7 @@ func TestALeaderCutOffInMidPassIsReplacedAndComesBack(t *testing.T) {
 }
 
 // The epoch moves on while the lock seems held, as for a leader that was frozen.
-func TestADeposedLeadersCommitIsRefused(t *testing.T) {
+func TestAReplacedLeadersCommitIsRefused(t *testing.T) {
 	overBothTransports(t, func(t *testing.T, overHTTP bool) {
 		c := newCluster(t, overHTTP, 2, 1)
 		c.snag.catch(t, c.Rig, "POST /git/commits", c.approve(1))
