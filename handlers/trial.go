@@ -30,7 +30,7 @@ const trialRegister = "trial"
 func (a *App) Trial(r config.Register) diagnosis.Writes {
 	return diagnosis.Writes{
 		Register: r.Name,
-		Plan:     "In the Slack channel " + r.Channel + ", post a sample card, update it, reply to it, read both back and delete them. It mentions nobody but the bot.",
+		Plan:     "In the Slack channel " + r.Channel + ", it posts a sample card, updates it, replies to it, reads both back and deletes them. It mentions nobody but the bot.",
 		Steps: func(run *diagnosis.Run) {
 			t := &trial{app: a, name: r.Channel, key: rand.Text(), began: time.Now()}
 			run.CleanUp(t.cleanUp)

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -55,9 +54,10 @@ func (a *app) doctor(ctx context.Context, settings *config.Config, trials []diag
 		return err
 	}
 	p := a.printer()
+	var heading string
 	show := func(kind string, findings []diagnosis.Finding) {
 		if !asJSON {
-			printFindings(p, kind, findings)
+			heading = printFindings(p, heading, kind, findings)
 			_ = p.flush() // the last flush reports an error again
 		}
 	}
@@ -78,10 +78,7 @@ func (a *app) doctor(ctx context.Context, settings *config.Config, trials []diag
 	switch {
 	case asJSON:
 		err = a.printJSON(all)
-	case ctx.Err() != nil:
-		p.printf("\nInterrupted, so not everything was tried.\n")
-		err = p.flush()
-	default:
+	case ctx.Err() == nil: // the tally of an interrupted trial would read as a pass
 		p.printf("\n%s, %s.\n", count(tally[diagnosis.Failed], "failure"), count(tally[diagnosis.Warned], "warning"))
 		err = p.flush()
 	}
@@ -103,15 +100,15 @@ func (a *app) announce(trials []diagnosis.Writes) {
 	a.notef("%sCtrl-C stops it and cleans up. A second Ctrl-C stops it at once.\n", plan)
 }
 
-// printFindings heads each register's findings with kind and its name.
-func printFindings(p *printer, kind string, findings []diagnosis.Finding) {
+// printFindings heads each register's findings with kind and its name, unless that
+// is the heading above them already. It returns the last heading.
+func printFindings(p *printer, above, kind string, findings []diagnosis.Finding) string {
 	colours := map[diagnosis.Grade]colour{diagnosis.Passed: green, diagnosis.Warned: yellow, diagnosis.Failed: red}
-	register := ""
 	for _, f := range findings {
-		if f.Register != register {
-			register = f.Register
+		if heading := kind + " " + f.Register; f.Register != "" && heading != above {
+			above = heading
 			p.printf("\n")
-			p.paint(bold, fmt.Sprintf("%s %s\n", kind, register))
+			p.paint(bold, heading+"\n")
 		}
 		p.paint(colours[f.Grade], string(f.Grade))
 		p.printf("  %s: %s\n", f.Subject, f.Detail)
@@ -119,4 +116,5 @@ func printFindings(p *printer, kind string, findings []diagnosis.Finding) {
 			p.printf("      Fix: %s\n", f.Fix)
 		}
 	}
+	return above
 }

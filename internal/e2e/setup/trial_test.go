@@ -44,11 +44,11 @@ func TestTheTrialPassesInAFreshSandbox(t *testing.T) {
 			r := installed(t, box)
 			output, status := r.Run("doctor", "--trial", "--config", r.Config)
 			plan, findings, _ := strings.Cut(output, "pass  ")
-			r.Contains(plan, "post a sample card", "draft pull request", "Ctrl-C")
+			r.Contains(plan, "posts a sample card", "draft pull request", "Ctrl-C")
 			r.Contains(findings, "Trial of shop", "pass  Slack read-back", "pass  Slack clean-up",
 				"pass  GitHub forced move", "pass  GitHub status", "pass  GitHub clean-up", "0 failures")
-			if status != 0 {
-				t.Errorf("status %d", status)
+			if status != 0 || strings.Count(findings, "Trial of") != 1 {
+				t.Errorf("status %d:\n%s", status, output)
 			}
 		})
 	}
@@ -117,7 +117,7 @@ func TestAnInterruptedTrialCleansUpAndDoesNotPass(t *testing.T) {
 			if status := cli.Main(ctx, []string{"doctor", "--trial", "--config", r.Config}, nil, &output, &output, r.Getenv); status == 0 {
 				t.Error("it passed")
 			}
-			r.Contains(output.String(), c.shown, "Interrupted")
+			r.Contains(output.String(), c.shown, "interrupted")
 			r.Lacks(output.String(), c.skipped, "0 failures")
 		})
 	}
