@@ -76,6 +76,8 @@ func TestTheTrialCleansUpWhateverBecomesOfACall(t *testing.T) {
 		"delete unanswered":  {"chat.delete", 1, lost, ""},
 		"delete failed":      {"chat.delete", 2, fakeslack.Fault{Error: "internal_error"}, ""},
 		"delete limited":     {"chat.delete", 1, fakeslack.Fault{Status: http.StatusTooManyRequests, RetryAfter: time.Second}, ""},
+		"no threads":         {"chat.postMessage", 2, fakeslack.Fault{Error: "restricted_action_non_threadable_channel"}, "fail Slack reply: .*allows both.*"},
+		"post suspended":     {"chat.postMessage", 1, fakeslack.Fault{Error: "ekm_access_denied"}, "fail Slack post: .*admins.*"},
 		"post forbidden":     {"chat.postMessage", 1, fakeslack.Fault{Error: "restricted_action"}, "fail Slack post: .*posting permissions.*"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -146,13 +146,15 @@ func TestAFormKeepsEmojiHoweverSlackReturnsThem(t *testing.T) {
 				}
 			})
 		}
-		t.Run(name+"/approve", func(t *testing.T) {
+		t.Run(name+"/untouched fields yield to another's edit", func(t *testing.T) {
 			w := running(t)
 			w.slack.SetVariant(variant)
-			w.click("approver", w.post(cardOf(t, entry(12, title, text))), "approve_with_notes")
-			w.complete("approver", nil)
-			if got := w.only().Args; got.Title != "" || got.Decision != "" {
-				t.Errorf("untouched fields count as the approver's words: %+v", got)
+			w.click("author", w.post(cardOf(t, entry(12, title, text))), "revise")
+			w.desk.put(cardOf(t, entry(12, "Their title", "Their proposal.")))
+			w.submit("author", values{"options": "(a) New."})
+			w.complete("author", nil)
+			if got := w.only().Args.Wording; got != (register.Wording{Title: "Their title", Proposal: "Their proposal.", Options: "(a) New."}) {
+				t.Errorf("got %+v", got)
 			}
 		})
 	}

@@ -94,7 +94,7 @@ func (v Values) Wording(current register.Wording) register.Wording {
 }
 
 // Args reads a form. It refuses only what cannot be read; the gate judges the
-// rest. current is the RFC's wording.
+// rest. current is the RFC's wording, for a revision.
 func (v Values) Args(kind gate.Kind, current register.Wording) (gate.Args, error) {
 	args := gate.Args{
 		Serves:      strings.TrimSpace(v.Text(fieldServes)),
@@ -114,8 +114,7 @@ func (v Values) Args(kind gate.Kind, current register.Wording) (gate.Args, error
 	case gate.Approve:
 		args.Title, _, _ = v.edited(gate.FieldTitle)
 		args.Decision, _, _ = v.edited(gate.FieldDecision)
-		args.Title = restoreEmoji(args.Title, whole(current))
-		args.Decision = richtext.WithMarkdownLinks(restoreEmoji(args.Decision, whole(current)))
+		args.Decision = richtext.WithMarkdownLinks(args.Decision)
 		if args.Supersedes, err = v.adrs(gate.FieldSupersedes); err == nil {
 			args.Amends, err = v.adrs(gate.FieldAmends)
 		}

@@ -83,7 +83,7 @@ func refused(what call, refusal slack.SlackErrorResponse) *fault {
 	switch refusal.Err {
 	case "ratelimited", "rate_limited":
 		return limited(unstatedWait)
-	case "internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org":
+	case "internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org", "org_login_required":
 		return outage("Slack failed to %s (%s).", what.doing, refusal.Err)
 	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive", "not_allowed_token_type":
 		if what.method == openSocket {
@@ -108,6 +108,12 @@ func refused(what call, refusal slack.SlackErrorResponse) *fault {
 		return lasting(false, "The channel "+what.about+" is archived.", "Unarchive it, or set another channel.")
 	case "restricted_action", "restricted_action_read_only_channel":
 		return lasting(false, plainly, "Let the bot post in "+what.about+", under the channel's posting permissions.")
+	case "restricted_action_thread_only_channel", "restricted_action_non_threadable_channel":
+		return lasting(true, plainly, "Use a channel that allows both messages and threads.")
+	case "ekm_access_denied":
+		return lasting(true, plainly, "Ask the organisation's admins, who have suspended posting there.")
+	case "accesslimited":
+		return lasting(false, plainly, "Ask the workspace's admins to allow calls from this machine's network.")
 	case "not_enabled", "messages_tab_disabled":
 		return lasting(true, plainly, "Turn on the Home and Messages tabs under App Home in the app's settings.")
 	case "plan_upgrade_required", "paid_teams_only":
