@@ -13,20 +13,20 @@ func TestARevisionThatIsOvertakenKeepsWhatWasTyped(t *testing.T) {
 
 	p.become(rig.Member)
 	p.choose(card(carts, "open"), "revise")
-	p.do("replace", field("proposal"), "every deploy", "each restart")
+	p.do("replace", field("proposal"), "all servers", "both regions")
 	p.submit(nil)
-	p.see(reply+" s", "every deploy")
-	p.see(reply+" b", "each restart")
-	p.merge("each restart")
+	p.see(reply+" s", "all servers")
+	p.see(reply+" b", "both regions")
+	p.merge("both regions")
 	p.miss(card(carts, "open"), "#1")
 
 	p.become(rig.Author)
 	p.try(nil)
-	p.see(form, "Changed while this form was open", "each restart")
-	p.do("replace", field("proposal"), "every deploy", "each restart")
+	p.see(form, "Changed while this form was open", "both regions")
+	p.do("replace", field("proposal"), "all servers", "both regions")
 	p.submit(nil)
 	p.merge("14 days")
-	p.read(rig.RFCFile, "each restart", "14 days")
+	p.read(rig.RFCFile, "both regions", "14 days")
 }
 
 func TestSettlingLeavesTheRFCOpenAndHoldingDefersItsPromotion(t *testing.T) {
