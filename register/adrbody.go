@@ -7,7 +7,7 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 
-// adrText is the body of a new ADR, as inert Markdown.
+// adrText is the body of a new ADR, as Markdown that [inert] has escaped.
 type adrText struct {
 	abstract, context, decision, proposal, alternatives, consequences string
 
@@ -101,7 +101,7 @@ func (l partLeads) write(d decision) string {
 	return joinSome("\n\n", adrSection(l[partAbstract], t.abstract), context, decided, proposal, reasons, alternatives, consequences, last)
 }
 
-// writeMADR names all the options before the decision, and weighs them after it.
+// writeMADR lists the options' titles before the decision, and quotes them in full after it.
 func (l partLeads) writeMADR(d decision) string {
 	t := d.text
 	var options []string
@@ -129,8 +129,9 @@ func (l partLeads) writeMADR(d decision) string {
 		adrSection(l.leadLike("More Information"), t.origin))
 }
 
-// adrSection returns "" without a lead or a text. Texts that are inert apart
-// may not be so together, since a list takes in what is indented below it.
+// adrSection returns a section, or "" without a lead or a text. It escapes the
+// text again, since joining pieces can change how they read: a list takes in what
+// is indented below it.
 func adrSection(lead, text string) string {
 	switch text = inert(text, inADR); {
 	case lead == "", text == "":

@@ -124,7 +124,7 @@ func (r *Register) entryTexts() map[string]int {
 	return texts
 }
 
-// intended is what entryTexts should give after the edit.
+// intended returns the counts that entryTexts should give after the edit.
 func (ed *editor) intended() map[string]int {
 	texts := ed.entryTexts()
 	for _, c := range ed.changes {

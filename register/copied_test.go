@@ -166,7 +166,8 @@ var (
 	plainLabel    = regexp.MustCompile(`\*\*(?:Proposal|Motivation|Why|Options)\.\*\*`)
 )
 
-// Each real RFC is opened again, and promoted with each of its options.
+// Each real RFC is opened again, and promoted with each of its options, into
+// its own ledger and one of each style.
 func TestEveryLineOfTheRealRFCsIsInTheirADRs(t *testing.T) {
 	count := 0
 	for _, repo := range []string{"mercury-composable", "mercury-go"} {
@@ -176,15 +177,21 @@ func TestEveryLineOfTheRealRFCsIsInTheirADRs(t *testing.T) {
 		for _, rfc := range registerFrom(t, files).RFCs {
 			count++
 			ruledOn, _, _ := strings.Cut(rfc.Body(), "**Resolution.**")
+			ledgers := []register.Files{files}
+			for style := range ledgerStyles {
+				ledgers = append(ledgers, inStyle(style, rfc.Text+"\n"))
+			}
 			for _, o := range rfc.Options() {
-				adr := flowed(strings.ReplaceAll(promoted(t, files, rfc.Number, register.Choice{Options: []string{o.Letter}}).Text, `\<`, "<"))
-				for line := range strings.Lines(plainLabel.ReplaceAllString(ruledOn, "")) {
-					if !strings.Contains(adr, flowed(line)) {
-						t.Errorf("%s %s (%s) lacks %q", repo, rfc.Number, o.Letter, line)
+				for _, in := range ledgers {
+					adr := flowed(strings.ReplaceAll(promoted(t, in, rfc.Number, register.Choice{Options: []string{o.Letter}}).Text, `\<`, "<"))
+					for line := range strings.Lines(plainLabel.ReplaceAllString(ruledOn, "")) {
+						if !strings.Contains(adr, flowed(line)) {
+							t.Errorf("%s %s (%s) in %s lacks %q", repo, rfc.Number, o.Letter, in.Ledger, line)
+						}
 					}
-				}
-				if strings.Count(adr, "Chosen: (") != 1 || !strings.Contains(adr, flowed("Chosen: ("+o.Letter+") "+o.Text)) {
-					t.Errorf("%s %s does not choose (%s) alone", repo, rfc.Number, o.Letter)
+					if strings.Count(adr, "Chosen: (") != 1 || !strings.Contains(adr, flowed("Chosen: ("+o.Letter+") "+o.Text)) {
+						t.Errorf("%s %s does not choose (%s) alone", repo, rfc.Number, o.Letter)
+					}
 				}
 			}
 		}
@@ -230,7 +237,7 @@ func TestAdvice(t *testing.T) {
 	}
 }
 
-func TestASuppliedADRThatIsUnfitIsRefused(t *testing.T) {
+func TestASuppliedADRThatCannotBeReadIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                      "the ADR is empty",
 		"# Only a title\n":         "has only a title",

@@ -66,7 +66,7 @@ func (e *entry) hash(l *layout) Digest {
 }
 
 // canonical builds the bytes that are hashed. No file holds a NUL, so it can
-// mark the parts off from one another.
+// separate the parts.
 type canonical struct {
 	text   []byte
 	inWord bool // the last character was part of a word
@@ -102,7 +102,7 @@ func (c *canonical) prose(paragraph string) {
 	c.words(paragraph[at:])
 }
 
-// words keeps a space only where it parts two words. Scripts that are
+// words keeps a space only where it separates two words. Scripts that are
 // written without spaces may be wrapped anywhere.
 func (c *canonical) words(text string) {
 	apart := true

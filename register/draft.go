@@ -96,7 +96,7 @@ func (d *Draft) copyFrom(rfcTitle string, source drafting.Source, letters []stri
 	d.Alternatives = enclose(opening+"\n\n", quoted(text.Options), "")
 }
 
-// firstSentence returns an option's, ended so that another can follow it.
+// firstSentence returns an option's first sentence, with a full stop.
 func firstSentence(o Option) string {
 	sentence := o.Title
 	if opensWithProse(o.Text) {

@@ -16,7 +16,8 @@ var (
 	listedEntry = pattern.Lazy(`(?im)^[-*+|\[ ]*(RFC|ADR)-\d+[*\]]*[ \x{a0}\t]*(?:[—–:|\t]|--? )`)
 )
 
-// checkEmpty tells a file that has no entries yet from one that is something else.
+// checkEmpty accepts a file that has no entries yet, and refuses one whose text
+// shows that it is not a register or a ledger that can be read.
 func (d *document) checkEmpty() error {
 	noun, words, other := "register", registerWords, kindADR
 	if d.kind == kindADR {

@@ -71,7 +71,7 @@ var (
 	headingAnchor = pattern.Lazy(`\{#[^\s{}]+\}$`)
 )
 
-// headSpaces may part the words of a heading or a status line. The last two
+// headSpaces may separate the words of a heading or a status line. The last two
 // come with text from a chat, and from typing in Japanese or Chinese.
 const headSpaces = markdown.Spaces + "\u202f\u3000"
 

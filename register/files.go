@@ -106,7 +106,7 @@ func Load(root fs.FS, dir, ledger string) (Files, error) {
 	return files, nil
 }
 
-// loader keeps the first error, and reads nothing after it.
+// loader reads files until one fails, and keeps that error.
 type loader struct {
 	root    fs.FS
 	content map[string][]byte
@@ -169,13 +169,13 @@ func (l *loader) findLedger(dir string) string {
 		had := len(l.content)
 		exists := l.readFolder(folder, func(name string) bool {
 			n, ok := adrFileNumber(name)
-			return ok && (n >= 0 || folder != dir) // beside the register, a dated file is likelier a note
+			return ok && (n >= 0 || folder != dir) // in the register's own folder, a file named by date is likely a note, not an ADR
 		})
 		if len(l.content) > had {
 			return folder
 		}
 		if exists && found == file && folder != dir && strings.Contains(folder, "/") {
-			found = folder // still empty, so one with records would win; at the root it may be code
+			found = folder // used only if no later folder has ADRs; an empty adr/ at the root may be for code
 		}
 	}
 	return found

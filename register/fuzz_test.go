@@ -30,7 +30,7 @@ func FuzzParse(f *testing.F) {
 
 func fuzzRegister(t *testing.T, files register.Files) {
 	r, err := register.Parse(files)
-	if unfit := (*register.FileError)(nil); errors.As(err, &unfit) {
+	if fileErr := (*register.FileError)(nil); errors.As(err, &fileErr) {
 		return
 	} else if err != nil {
 		t.Fatalf("%v is not a FileError", err)

@@ -17,7 +17,7 @@ const (
 	inADR                       // must not open one of the ADR's parts
 )
 
-// inert makes Markdown safe to put in an entry: it then cannot open, end or
+// inert escapes Markdown so that it is only text within an entry: it then cannot open, end or
 // hide an entry or a section. It adds backslashes, spaces and a closing fence,
 // removes nothing, and leaves its own result alone.
 func inert(text string, place textPlace) string {
@@ -85,7 +85,8 @@ func asCode(text string) string {
 
 func backslashAt(at int) splice { return insertAt(at, `\`) }
 
-// hazardsIn returns one round of escapes. Those that change the blocks come
+// hazardsIn returns one round of escapes for the hazards in text: the places
+// that would be read as an entry's structure. Those that change the blocks come
 // first, since the others depend on what is code.
 func hazardsIn(text string, place textPlace) []splice {
 	lines := markdown.Lines(text)
@@ -212,7 +213,8 @@ func fieldHazards(text string, lines []markdown.Line) []splice {
 	return splices
 }
 
-// escaped makes a label plain words that render the same.
+// escaped returns the escapes that stop a label from being read as one, and
+// leave it looking the same.
 func (f headField) escaped(text string) splice {
 	return backslashAt(f.label.start + strings.IndexAny(f.label.of(text), ":："))
 }

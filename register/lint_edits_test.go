@@ -88,7 +88,7 @@ func TestMergingEditsIsMakingThemInTurn(t *testing.T) {
 	})
 }
 
-func TestRenumberMendsAMergeThatClashed(t *testing.T) {
+func TestRenumberFixesAMergeThatClashed(t *testing.T) {
 	eachLedgerKind(t, func(t *testing.T, files register.Files) {
 		files = afterEdits(t, files, raising(1, "one"))
 		merged, conflicts, err := register.Merge(files, afterEdits(t, files, raising(2, "ours"), promoting(2, 2)), afterEdits(t, files, raising(2, "theirs"), promoting(1, 2)))

@@ -72,7 +72,7 @@ func (l *linter) checkLinks(adr ADR, ledger ledgerIndex) {
 				fix += orRunFix
 			}
 			if slices.Contains(undecidedStatuses, adr.Status) {
-				severity = Warning // it has replaced nothing yet
+				severity = Warning // an undecided ADR has replaced nothing yet
 			}
 			l.report(e, at, link.rule, severity, fmt.Sprintf("%s says %q, but %s does not say so", e.id(), link.field+" "+n.String(), n), fix)
 		}

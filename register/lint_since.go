@@ -88,7 +88,7 @@ func onlyAmended(before, after string) bool {
 	return kept && (rest == "" || amendment().MatchString(rest))
 }
 
-// squeezed drops what wrapping may change.
+// squeezed returns text without the characters that rewrapping it may change.
 func squeezed(text string) string {
 	var c canonical
 	for line := range strings.Lines(text) {

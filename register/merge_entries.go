@@ -96,7 +96,8 @@ func (m *merger) entries() []*mergedEntry {
 	return all
 }
 
-// follow returns, for each entry of one side, the old one that it is, or a new one.
+// follow matches each entry of one side to its entry in the common ancestor, or
+// to a new one if that side added it.
 func (m *merger) follow(olds []*mergedEntry, side *document) []*mergedEntry {
 	found := make([]*mergedEntry, len(side.entries))
 	for _, p := range pairEntries(mapSlice(m.was.entries, entryIdentity), mapSlice(side.entries, entryIdentity)) {

@@ -165,10 +165,10 @@ func TestMergeKeepsMixedLineEnds(t *testing.T) {
 	}
 }
 
-func TestMergeNamesAVersionThatIsUnfit(t *testing.T) {
+func TestMergeNamesAVersionThatCannotBeRead(t *testing.T) {
 	good := []byte(newSketchEntry(1).String())
 	_, _, err := register.MergeFile(good, good, append([]byte("caf\xe9\n\n"), good...))
-	if _, unfit := errors.AsType[*register.FileError](err); !unfit || !strings.HasPrefix(err.Error(), "their version: ") {
+	if _, ok := errors.AsType[*register.FileError](err); !ok || !strings.HasPrefix(err.Error(), "their version: ") {
 		t.Errorf("got %v", err)
 	}
 }

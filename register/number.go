@@ -30,7 +30,7 @@ func ParseADRNumber(s string) (ADRNumber, bool) {
 	return ADRNumber(n), ok
 }
 
-// entryKind is the prefix of an id.
+// entryKind tells RFCs from ADRs. Its value is the prefix of their ids.
 type entryKind string
 
 const (

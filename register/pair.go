@@ -62,7 +62,7 @@ func pairEntries(before, after []identity) []Pair {
 			if step.unique && (len(was) != 1 || len(news) != 1) {
 				continue
 			}
-			// Newer entries stand higher, so the lowest are the ones that were there.
+			// New entries are added at the top, so of several with one key the lowest are the old ones.
 			for n := 1; n <= min(len(was), len(news)); n++ {
 				old := was[len(was)-n]
 				pairs[news[len(news)-n]].Before, taken[old] = old, true

@@ -101,7 +101,8 @@ func (l partLeads) isMADR() bool {
 	return strings.HasSuffix(strings.ToLower(l[partDecision]), "outcome")
 }
 
-// leadLike returns a lead for a name, in the form of the decision's.
+// leadLike returns a heading or a bold lead-in for a name, written as the ledger
+// writes that of its Decision.
 func (l partLeads) leadLike(name string) string {
 	main := cmp.Or(l[partDecision], l[partAbstract])
 	start := skipRunes(main, 0, "#*_ ")

@@ -15,7 +15,7 @@ func (ed *editor) add(d *document, number int, text string) {
 }
 
 // placeOf returns the index of the entry that a number goes above, leaving
-// out one that is on the move; len(d.entries) is the end.
+// out the one that is being moved; len(d.entries) is the end.
 func (d *document) placeOf(number int, moving *entry) int {
 	if i := slices.IndexFunc(d.entries, func(e *entry) bool { return e != moving && e.number < number }); i >= 0 {
 		return i

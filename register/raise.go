@@ -32,7 +32,7 @@ func (r Raise) apply(ed *editor) error {
 	return ed.openThread(thread, r.Number, title, serves, day)
 }
 
-// enclose returns "" for no text.
+// enclose puts text between a prefix and a suffix, or returns "" if it is empty.
 func enclose(before, text, after string) string {
 	if text == "" {
 		return ""

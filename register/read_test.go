@@ -106,8 +106,8 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		{"quotes", entry + strings.Repeat(">", 65) + " x", "RFC.md:4: lists or quotes nest more than 64 deep"},
 		{"lists", entry + strings.Repeat("- ", 100_000) + "x", "RFC.md:4: lists or quotes nest more than 64 deep"},
 	} {
-		var unfit *register.FileError
-		if _, err := register.Parse(onlyRegister(c.text)); !errors.As(err, &unfit) || !strings.HasPrefix(err.Error(), c.want) {
+		var fileErr *register.FileError
+		if _, err := register.Parse(onlyRegister(c.text)); !errors.As(err, &fileErr) || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, err, c.want)
 		}
 	}

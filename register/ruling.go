@@ -12,7 +12,8 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
-// rule gives an RFC a state and records why. The digest must stay as it was.
+// rule gives an RFC a state, and adds the record of the ruling to its Resolution.
+// The digest must stay as it was.
 func (ed *editor) rule(r RFC, state State, status, record string, more ...splice) {
 	e := r.entry
 	f, _ := e.field("status", "state")

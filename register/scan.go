@@ -169,7 +169,7 @@ func closedByAccident(block string, kind entryKind) bool {
 	return false
 }
 
-// checkSwallowed refuses a file in which entries have vanished into a fence
+// checkSwallowed refuses a file in which entries are hidden inside a fence
 // or an HTML block. One fence left open pairs all later ones wrongly, so when
 // the last is open, any fence below the preamble may be the cause.
 func (d *document) checkSwallowed() error {

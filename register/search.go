@@ -48,7 +48,7 @@ func (r *Register) candidates(rfcs func(RFC) bool, adrs func(ADR) bool) []candid
 func (r *Register) Search(words string) []Hit {
 	for _, kind := range []entryKind{kindRFC, kindADR} {
 		if n, ok := kind.typed(words); ok && hasPrefixFold(strings.TrimSpace(words), string(kind)) {
-			// With none, the words may name an Internet standard.
+			// If no entry has the id, the words may name an Internet standard.
 			if hits := r.search(kind.id(n), kind.id(n)); hits != nil {
 				return hits
 			}

@@ -26,7 +26,7 @@ type Wording struct {
 	Options  string `json:"options"`
 }
 
-// sectionRole is what a section means to the gate.
+// sectionRole tells the sections that edits and rulings treat specially from the rest.
 type sectionRole int
 
 const (
@@ -269,7 +269,7 @@ func (r RFC) Resolution() string {
 	return ""
 }
 
-// placeholders are what people write for a dash. None is a progress log.
+// placeholders are the words that people write in a Resolution that is still empty.
 var placeholders = []string{"", "pending", "open", "tbd", "todo", "none", "none yet", "not yet", "n/a", "undecided", "empty while open"}
 
 func isBlankResolution(body string) bool {

@@ -21,7 +21,7 @@ func (d *document) noteBrokenHeadings() {
 	}
 	next := 0
 	var owner *entry
-	reported := 0 // the end of the last stray's head
+	reported := 0 // the end of the last broken entry's head
 	line, counted := 1, 0
 	for _, b := range d.blocks {
 		if next < len(d.entries) && b.Start == d.entries[next].extent.start {

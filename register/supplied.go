@@ -13,7 +13,7 @@ import (
 // titleNumber matches the number that a title may have been given in advance.
 var titleNumber = pattern.Lazy(`^(?:(?i:ADR)[- ]?(?:\d+|N{3,}|X{3,})\s*[-–—:.]?|\d{1,4}\.)\s+`)
 
-// readSupplied parts a whole ADR into its title, which may be "", and its body.
+// readSupplied splits a whole ADR into its title, which may be "", and its body.
 // Front matter is kept as code, so that it sets nothing.
 func readSupplied(text string) (title, body string, err error) {
 	var ed editor
@@ -133,8 +133,8 @@ func (l partLeads) leadNamed(name string) string {
 	return lead
 }
 
-// suppliedBody makes a section's text inert, with its own headings, which were
-// below a level, below the ledger's sections.
+// suppliedBody escapes a section's text, and moves its subheadings below the
+// ledger's own sections. level is that of the section's heading in the supplied file.
 func (l partLeads) suppliedBody(text string, level int) string {
 	ledgers := max(strings.Count(l.leadLike(""), "#"), 2)
 	var splices []splice

@@ -91,7 +91,7 @@ func (ed *editor) fieldValue(what, text string) string {
 		value = strings.NewReplacer("(", "&#40;", ")", "&#41;").Replace(value)
 	}
 	if len(readFields(value, span{0, len(value)})) > 0 {
-		value = labelColons.Replace(value) // all of them, since one escape can lay bare the next label
+		value = labelColons.Replace(value) // all of them, since escaping one can make the next read as a label
 	}
 	return value
 }

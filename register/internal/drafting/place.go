@@ -10,7 +10,7 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 
-// sections returns what moves whole: each part with the minor ones after it.
+// sections returns the units that are copied whole: each part with the minor ones after it.
 func (s Source) sections() []part {
 	var all []part
 	for _, p := range s.parts {
@@ -60,7 +60,7 @@ func (s Source) Passages() []Passage {
 // Placed is a proposal's text, with each section in one of the fields.
 type Placed struct{ Context, Decision, Settled, Options, Consequences, Rest string }
 
-// MarkedWon reports whether a preferred option is among these.
+// MarkedWon reports whether an option that the author recommended is among the chosen letters.
 func (s Source) MarkedWon(letters []string) bool {
 	return slices.ContainsFunc(s.Options, func(o options.Option) bool { return o.Preferred && slices.Contains(letters, o.Letter) })
 }

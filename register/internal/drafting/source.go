@@ -68,7 +68,7 @@ type part struct {
 	minor bool
 }
 
-// Source is the text that a ruling is made on.
+// Source is the text of an RFC that a ruling covers, cut into sections.
 type Source struct {
 	text  string
 	parts []part

@@ -56,7 +56,7 @@ func Blocks(src string, from, limit int) (blocks []Block, deep int) {
 		}
 		had := len(blocks)
 		if found := root.ChildCount(); had+found > cap(blocks) {
-			// Room for the rest at this density, but never much more than the text itself takes.
+			// Allocate for the rest of the text at the blocks per byte seen so far, up to about its own size.
 			blocks = slices.Grow(blocks, found+min((len(src)-end)/len(buffer)*found*9/8, len(src)/64))
 		}
 		for node := root.FirstChild(); node != nil; node = node.NextSibling() {
@@ -129,7 +129,7 @@ func reachesEnd(node ast.Node, src []byte) bool {
 	return bytes.IndexByte(rest, '\n') == len(rest)-1
 }
 
-// htmlUnclosed asks whether a heading after the last block would be seen.
+// htmlUnclosed reports whether the last block would hide a heading added after it.
 func htmlUnclosed(node *ast.HTMLBlock, src []byte) bool {
 	if node.NextSibling() != nil || node.HasClosure() || node.Parent().Kind() != ast.KindDocument {
 		return false

@@ -7,7 +7,7 @@ import (
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 
-// labels is what an option's text says of its own standing.
+// labels is whether an option's text marks it as recommended or rejected.
 type labels struct {
 	text                       string // without the preference
 	preferred, rejected, doubt bool
@@ -53,7 +53,7 @@ func readLabels(text string, last bool) labels {
 	return l
 }
 
-// voicesPreference reports whether prose speaks for something in words that are no label.
+// voicesPreference reports whether a sentence states a preference, such as "We prefer X".
 func voicesPreference(masked string) bool {
 	for _, m := range opinion().FindAllStringSubmatch(masked, -1) {
 		if m[1] == "" {
@@ -63,7 +63,7 @@ func voicesPreference(masked string) bool {
 	return false
 }
 
-// word is one occurrence of a word that may be a preference, with its setting.
+// word is one occurrence of a word such as "recommended", with the text around it.
 type word struct {
 	open, shut    string // emphasis
 	stop          string // the punctuation that closes it
@@ -127,7 +127,7 @@ func (w word) removeFrom(text string) string {
 		}
 		return strings.TrimSpace(before + after)
 	}
-	// A label on a line next to code or a list goes without a trace, since a stop would spoil those.
+	// Next to code or a list, no full stop is left in the label's place: it would become part of them.
 	if strings.HasSuffix(before, "```") || strings.HasSuffix(before, "~~~") {
 		return strings.TrimSpace(before + "\n" + after)
 	}

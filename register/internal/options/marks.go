@@ -162,7 +162,7 @@ func (s section) heads() (heads []mark, doubt bool) {
 	if len(heads) == 1 && heads[0].place == midSentence {
 		return nil, false
 	}
-	return heads, doubt || len(heads) > 0 && s.strays(heads)
+	return heads, doubt || len(heads) > 0 && s.hasUnusedLetter(heads)
 }
 
 // best finds the mark most likely to open the option with this letter.
@@ -179,9 +179,9 @@ func best(marks []mark, letter byte, heads []mark) int {
 	return -1
 }
 
-// strays reports whether a letter that was passed over might open an option
+// hasUnusedLetter reports whether a letter that was passed over might open an option
 // after all: one that is skipped to, or one that opens two.
-func (s section) strays(heads []mark) bool {
+func (s section) hasUnusedLetter(heads []mark) bool {
 	last := heads[len(heads)-1]
 	commentary := false
 	for _, m := range s.marks {

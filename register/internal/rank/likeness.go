@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// Terms counts the telling words of a text.
+// Terms counts the words of a text, less the commonest ones of English.
 type Terms map[string]float64
 
 var commonWords = func() map[string]bool {
