@@ -27,8 +27,9 @@ const (
 // Paragraph is one paragraph, list item or block of code.
 type Paragraph struct {
 	Kind   Kind
-	Indent int // of a list item
-	Number int // of a Numbered item
+	Indent int  // of a list item
+	Number int  // of a Numbered item
+	Quoted bool // a list item or code stands within a quotation
 	Runs   []Run
 }
 
@@ -74,13 +75,14 @@ func Host(target string) string {
 // Of is a document of one paragraph.
 func Of(kind Kind, runs ...Run) Doc { return Doc{{Kind: kind, Runs: runs}} }
 
-// Quoted sets the document's prose as a quotation.
+// Quoted sets the document as a quotation.
 func (d Doc) Quoted() Doc {
 	quoted := make(Doc, len(d))
 	for i, p := range d {
 		if p.Kind == Prose || p.Kind == Line {
 			p.Kind = Quote
 		}
+		p.Quoted = true
 		quoted[i] = p
 	}
 	return quoted

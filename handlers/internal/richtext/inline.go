@@ -99,7 +99,7 @@ func unescape(raw []byte) string {
 
 // link says after the label where it leads, so that no label can disguise its
 // target: the host, or the whole target if Slack cannot link to it. A link within
-// the repository needs neither.
+// the repository, or to the card, needs neither.
 func (r *reader) link(label []Run, target, title string) []Run {
 	text := Of(Prose, label...).String()
 	address, within := r.place.resolve(target)
@@ -111,7 +111,7 @@ func (r *reader) link(label []Run, target, title string) []Run {
 		runs = label
 	case host == "":
 		runs = append(label, Text(" ("+target+")"))
-	case within:
+	case within || address == r.place.Card:
 		runs = []Run{{Text: text, Style: label[0].Style, URL: address}}
 	default:
 		runs = []Run{{Text: text, Style: label[0].Style, URL: address}, Text(" (" + host + ")")}

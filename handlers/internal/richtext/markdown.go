@@ -24,7 +24,8 @@ var parser = goldmark.New(
 
 // Place is where a text lives on the web, which its relative links start from:
 // the address of the repository's root, ending in a slash, and that of its file.
-type Place struct{ Root, File string }
+// Card is the address of the message about it.
+type Place struct{ Root, File, Card string }
 
 // Markdown lays out a text whose place is not known.
 func Markdown(source string) Doc { return Place{}.Markdown(source) }
@@ -88,8 +89,10 @@ func (r *reader) block(node ast.Node, in Paragraph) {
 	case *ast.LinkReferenceDefinition:
 		r.add(in, []Run{Text(r.lines(node))})
 	case *ast.Blockquote:
+		first := len(r.doc)
 		in.Kind = Quote
 		r.blocks(node, in)
+		copy(r.doc[first:], r.doc[first:].Quoted())
 	case *ast.List:
 		r.list(node, min(in.Indent+1, maxIndent))
 	case *ast.FencedCodeBlock:

@@ -1,6 +1,7 @@
 package richtext
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -75,14 +76,15 @@ func TestMarkdown(t *testing.T) {
 func TestRelativeLinksLeadWhereTheyDoOnGitHub(t *testing.T) {
 	const root = "https://git.example/o/r/blob/main/"
 	for target, want := range map[string]string{
-		"docs/design.md":   root + "rfc/docs/design.md{a}",
-		"../design.md#why": root + "design.md#why{a}",
-		"/design.md":       root + "design.md{a}",
-		"#rfc-0002":        root + "rfc/RFC.md#rfc-0002{a}",
-		"//evil.example/x": "https://evil.example/x{a} (evil.example)",
-		"mailto:a@b.c":     "a (mailto:a@b.c)",
+		"docs/design.md":          root + "rfc/docs/design.md{a}",
+		"../design.md#why":        root + "design.md#why{a}",
+		"/design.md":              root + "design.md{a}",
+		"#rfc-0002":               root + "rfc/RFC.md#rfc-0002{a}",
+		"//evil.example/x":        "https://evil.example/x{a} (evil.example)",
+		"https://chat.example/p1": "https://chat.example/p1{a}",
+		"mailto:a@b.c":            "a (mailto:a@b.c)",
 	} {
-		if got := sketch(Place{root, root + "rfc/RFC.md"}.Markdown("[a](" + target + ")")); got != want {
+		if got := sketch(Place{root, root + "rfc/RFC.md", "https://chat.example/p1"}.Markdown("[a](" + target + ")")); got != want {
 			t.Errorf("%s: %s", target, got)
 		}
 	}
@@ -92,6 +94,13 @@ func TestSlacksLinksAreRespelledOutsideCode(t *testing.T) {
 	const code = " `<https://x.example|a>`\n\n```\n<https://x.example|b>\n```"
 	if got := WithMarkdownLinks("See <https://x.example/a_(b)|the [plan]>" + code); got != `See [the \[plan\]](https://x.example/a_%28b%29)`+code {
 		t.Error(got)
+	}
+}
+
+func TestAListOrCodeInAQuotationKeepsItsBar(t *testing.T) {
+	blocks, err := json.Marshal(Markdown("> - a\n>\n> ```\n> b\n> ```\n\n- c").Blocks())
+	if err != nil || strings.Count(string(blocks), `"border":1`) != 2 || strings.Count(string(blocks), "rich_text_list") != 2 {
+		t.Errorf("%s: %v", blocks, err)
 	}
 }
 

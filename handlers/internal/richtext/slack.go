@@ -16,7 +16,7 @@ func (d Doc) Blocks() []slack.Block {
 		for n < len(d) && together(d[n-1], d[n]) {
 			n++
 		}
-		if element := d[:n].element(); element != nil {
+		if element := d[:n].element(len(elements) > 0); element != nil {
 			elements = append(elements, element)
 		}
 		d = d[n:]
@@ -33,14 +33,16 @@ func together(a, b Paragraph) bool {
 	case Prose, Line:
 		return b.Kind == Prose || b.Kind == Line
 	case Bullet:
-		return b.Kind == Bullet && a.Indent == b.Indent
+		return b.Kind == Bullet && a.Indent == b.Indent && a.Quoted == b.Quoted
 	case Numbered:
 		return b.Kind == Numbered && a.Indent == b.Indent && b.Number == a.Number+1
 	}
 	return a.Kind == Quote && b.Kind == Quote
 }
 
-func (d Doc) element() slack.RichTextElement {
+// element spells paragraphs that belong together. Slack leaves no gap between
+// elements, so prose that follows one opens with a blank line.
+func (d Doc) element(follows bool) slack.RichTextElement {
 	first := d[0]
 	if first.Kind == Bullet || (first.Kind == Numbered && first.Number == 1) {
 		return d.list()
@@ -50,7 +52,7 @@ func (d Doc) element() slack.RichTextElement {
 		if p.Kind == Numbered {
 			p = p.spelled()
 		}
-		if i > 0 && p.Kind == Line {
+		if i > 0 && p.Kind == Line || i == 0 && follows && p.Kind == Prose {
 			runs = append(runs, Text("\n"))
 		} else if i > 0 {
 			runs = append(runs, Text("\n\n"))
@@ -64,7 +66,7 @@ func (d Doc) element() slack.RichTextElement {
 	case first.Kind == Quote:
 		return &slack.RichTextQuote{Type: slack.RTEQuote, Elements: parts}
 	case first.Kind == Code:
-		return &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: parts}
+		return &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: parts, Border: first.border()}
 	}
 	return slack.NewRichTextSection(parts...)
 }
@@ -74,13 +76,14 @@ type list struct {
 	Type     slack.RichTextElementType     `json:"type"`
 	Style    slack.RichTextListElementType `json:"style"`
 	Indent   int                           `json:"indent"`
+	Border   int                           `json:"border,omitempty"`
 	Elements []slack.RichTextElement       `json:"elements"`
 }
 
 func (l list) RichTextElementType() slack.RichTextElementType { return l.Type }
 
 func (d Doc) list() slack.RichTextElement {
-	l := list{Type: slack.RTEList, Style: slack.RTEListBullet, Indent: d[0].Indent}
+	l := list{Type: slack.RTEList, Style: slack.RTEListBullet, Indent: d[0].Indent, Border: d[0].border()}
 	if d[0].Kind == Numbered {
 		l.Style = slack.RTEListOrdered
 	}
@@ -93,6 +96,14 @@ func (d Doc) list() slack.RichTextElement {
 		return nil
 	}
 	return l
+}
+
+// border is Slack's flag for the bar of a quotation beside a list or code.
+func (p Paragraph) border() int {
+	if p.Quoted {
+		return 1
+	}
+	return 0
 }
 
 // spelled writes a numbered item's number into its text. Slack's lists always

@@ -44,9 +44,12 @@ func (s *sheet) approve(rfc register.RFC) {
 	}
 
 	s.blocks = append(s.blocks, slack.NewDividerBlock(), header("The ADR as it will be written"))
-	if s.Preview != "" {
+	switch {
+	case s.Preview != "":
 		s.show(fit(s.Subject.markdown(s.Preview), 15000, "The pull request will have the whole ADR, and you can undo until it merges."))
-	} else {
+	case len(chosen) == 0 && len(rfc.Options()) > 0:
+		s.show(prose("Tick an option to see it."))
+	default:
 		s.show(prose(s.NoPreview).Start(1000))
 	}
 

@@ -73,7 +73,7 @@ const (
 
 // markdown lays out text of the entry, or about it.
 func (s Subject) markdown(source string) richtext.Doc {
-	return richtext.Place{Root: s.RootURL, File: s.FileURL}.Markdown(source)
+	return richtext.Place{Root: s.RootURL, File: s.FileURL, Card: s.Link}.Markdown(source)
 }
 
 // runOn opens a document with a few words, on its first line if that is prose.

@@ -104,6 +104,16 @@ func TestConfirmShowsSomeOfEachPartAndAllOfItAClickAway(t *testing.T) {
 	}
 }
 
+func TestConfirmLeadsWhereAPullRequestWaitsForIt(t *testing.T) {
+	s := open("**Proposal.** P.")
+	s.OneClick, s.Confirms = true, []gate.CardConfirm{{Ref: gate.Ref{Key: "k", Where: 4}, Line: message.Say("Pull request #4 promotes it.")}}
+	card := string(encode(t, screen.Card(s)))
+	wants(t, "the card", card, "does not confirm the pull request", `"action_id":"confirm"`, `"primary"`)
+	if strings.Count(card, `"primary"`) != 1 {
+		t.Errorf("two buttons lead: %s", card)
+	}
+}
+
 func TestALongDiffSaysThatItIsCut(t *testing.T) {
 	diff := message.Diff{After: strings.Repeat("A new sentence. ", 2000)}
 	wants(t, "the notice", string(encode(t, screen.Notice("r", gate.Notice{Diff: diff}, ""))), "Cut short. GitHub has the rest.")

@@ -20,8 +20,8 @@ func (s Subject) covered(c gate.CardConfirm) []richtext.Doc {
 		warnings = append(warnings, warning(words)...)
 	}
 	return []richtext.Doc{
-		richtext.Of(richtext.Prose, runs(c.Line)...), s.markdown(c.Quote).Quoted(), changes(c.Diff), facts, warnings,
-		titled("Changed since the last ruling", changes(c.SinceRuled)),
+		richtext.Of(richtext.Prose, runs(c.Line)...), s.markdown(c.Quote).Quoted(), facts, warnings,
+		titled("Changed in the files", changes(c.Diff)), titled("Changed since the last ruling", changes(c.SinceRuled)),
 	}
 }
 

@@ -140,7 +140,9 @@ func (s Subject) approveButton(rfc register.RFC) slack.BlockElement {
 		label = "Promote now"
 	}
 	approve := button(string(gate.Approve), OneClickValue(s.Card), label)
-	if len(s.Objections) == 0 {
+	// Beside a pull request that waits for Confirm, that is the button to press.
+	prepared := slices.ContainsFunc(s.Confirms, func(c gate.CardConfirm) bool { return c.Ref.Where != 0 })
+	if len(s.Objections) == 0 && !prepared {
 		approve.WithStyle(slack.StylePrimary)
 	}
 	if !s.OneClick {
@@ -161,6 +163,9 @@ func (s Subject) approveButton(rfc register.RFC) slack.BlockElement {
 	}
 	if s.SinceHold.Before != s.SinceHold.After {
 		what = "It has changed since the hold, as the card shows. " + what
+	}
+	if prepared {
+		what = "This does not confirm the pull request below. " + what
 	}
 	return approve.WithConfirm(confirmation(label+": "+s.ID()+"?", what, label))
 }

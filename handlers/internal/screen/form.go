@@ -210,7 +210,7 @@ func (s *sheet) park(register.RFC) {
 
 func (s *sheet) amend(register.RFC) {
 	s.text(input{field: gate.FieldNotes, label: "Note", required: true, multiline: true,
-		hint: "It is added to the RFC and its ADR with your name and the date."})
+		hint: "It is added, with your name and the date, to the RFC and to each of its ADRs that the ledger has."})
 }
 
 func (s *sheet) object(register.RFC) {

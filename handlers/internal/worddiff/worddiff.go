@@ -5,6 +5,7 @@ package worddiff
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,8 @@ const (
 
 // Show returns one quotation for each changed place, with removed words struck
 // out and new ones in bold. If the texts differ at all, something is marked: where
-// no word changed, the lines that did.
+// no word changed, the lines that did. A place within an RFC or an ADR comes under
+// that entry's id.
 func Show(before, after string) richtext.Doc {
 	if before == after {
 		return nil
@@ -33,7 +35,12 @@ func Show(before, after string) richtext.Doc {
 		a, b = lines(before), lines(after)
 		changes = compare(a, b)
 	}
-	for len(changes) > 0 {
+	var entry string
+	for read := 0; len(changes) > 0; {
+		if id := lastEntry(a[read:changes[0].Start]); id != "" && id != entry {
+			entry, doc = id, append(doc, richtext.Of(richtext.Line, richtext.Italic("In "+id+":"))...)
+		}
+		read = changes[0].Start
 		n := 1
 		for n < len(changes) && changes[n].Start-changes[n-1].End <= 2*around {
 			n++
@@ -42,6 +49,18 @@ func Show(before, after string) richtext.Doc {
 		changes = changes[n:]
 	}
 	return doc
+}
+
+var entryID = regexp.MustCompile(`^(?:RFC|ADR)-\d+`)
+
+// lastEntry returns the id in the last heading of an entry, or "".
+func lastEntry(words []word) string {
+	for i := len(words) - 1; i > 0; i-- {
+		if mark := words[i-1].text; (mark == "#" || mark == "##") && entryID.MatchString(words[i].text) {
+			return entryID.FindString(words[i].text)
+		}
+	}
+	return ""
 }
 
 // compare finds the changes, and joins those that only one word keeps apart: a

@@ -42,6 +42,7 @@ func TestShow(t *testing.T) {
 		{"```py\nif a:\n  stop()\n```", "```py\nif a:\nstop()\n```", "if a:\n[-··stop()]\n[+stop()]"},
 		{"```\na\nb\n```", "```\na\n\nb\n```", "a\n[+¶]\nb"},
 		{"```retries = 1\nwait = 2```", "```retries = 9\nwait = 2```", "```retries = [-1] [+9]"},
+		{"## ADR-0001 — A\n\nx\n\n## ADR-0002 — B\n\nkeep it", "## ADR-0001 — A\n\nx\n\n## ADR-0002 — B\n\nkeep all", "In ADR-0002:\nkeep [-it] [+all]"},
 		{"", "all new", "[+all new]"},
 		{"all gone", "", "[-all gone]"},
 		{"it is safe", "it is ~~safe~~", "it is [-safe] [+~~safe~~]"},

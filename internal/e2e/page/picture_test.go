@@ -40,9 +40,10 @@ func TestThePictureInTheREADME(t *testing.T) {
 	p.confirm()
 	p.see(card(carts, "waiting"), "#2")
 	p.see(reply, "approved")
-	p.see(added, "## ADR-0002")
-	p.see("[data-action=merge]:enabled")
-	p.do("pose", card(carts, "waiting"))
+	p.merge("## ADR-0002")
+	p.see(reply, "merged")
+	p.read(rig.ADRFile, "ADR-0002")
+	p.do("pose", card(carts, "promoted"))
 
 	shot, err := png.Decode(bytes.NewReader(run(p, chromedp.CaptureScreenshot())))
 	if err != nil {

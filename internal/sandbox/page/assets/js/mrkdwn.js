@@ -59,7 +59,7 @@ const styled = (part) => part.elements.map((e) =>
 function list(part) {
   const node = h(part.style === "ordered" ? "ol" : "ul", { start: (part.offset ?? 0) + 1 }, part.elements.map((item) => h("li", styled(item))));
   node.style.marginLeft = `${(part.indent ?? 0) * 1.5}em`;
-  return part.border ? h("blockquote", node) : node;
+  return node;
 }
 
 const parts = {
@@ -69,4 +69,6 @@ const parts = {
   rich_text_list: list,
 };
 
-export const richText = (block) => h("div.text", block.elements.map((part) => parts[part.type](part)));
+const bordered = (part) => (part.border ? h("blockquote", parts[part.type](part)) : parts[part.type](part));
+
+export const richText = (block) => h("div.text", block.elements.map(bordered));
