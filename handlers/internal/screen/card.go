@@ -17,6 +17,7 @@ import (
 
 const (
 	maxBody     = 2600 // the weight of the RFC's text on a card
+	maxEnded    = 1000 // the same, once the RFC is decided or gone
 	maxConfirms = 3
 )
 
@@ -77,7 +78,7 @@ func Card(s Subject) Message {
 	room := maxMessage - 1500 - slices.Concat(status, related, grounds, objections, sinceHold).Weight() - len(resolve)*maxMenu*maxLabel
 	limit, waiting := maxBody, s.Confirms[:min(len(s.Confirms), maxConfirms)]
 	if s.State.Ended() {
-		limit = leastRoom
+		limit = maxEnded
 	}
 	if len(waiting) > 0 {
 		limit = min(limit, room/4)

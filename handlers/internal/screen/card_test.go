@@ -114,6 +114,17 @@ func TestConfirmLeadsWhereAPullRequestWaitsForIt(t *testing.T) {
 	}
 }
 
+func TestTheRevisionFormNamesTheSectionsThatItCannotChange(t *testing.T) {
+	form := func(body string) string {
+		return string(encode(t, screen.Form{Ticket: screen.Ticket{Kind: gate.Revise}, Subject: open(body)}.View()))
+	}
+	const body = "**Proposal.** A `List\\<T>`.\n\n**Options.**\n- (a) A."
+	wants(t, "the form", form("**Motivation.** M.\n\n"+body+"\n\n**Consequences.** C."), "leaves Motivation and Consequences unchanged")
+	if shown := form(body); strings.Contains(shown, "unchanged") {
+		t.Error(shown)
+	}
+}
+
 func TestALongDiffSaysThatItIsCut(t *testing.T) {
 	diff := message.Diff{After: strings.Repeat("A new sentence. ", 2000)}
 	wants(t, "the notice", string(encode(t, screen.Notice("r", gate.Notice{Diff: diff}, ""))), "Cut short. GitHub has the rest.")

@@ -167,6 +167,15 @@ func (s *sheet) revise(rfc register.RFC) {
 	s.text(input{field: gate.FieldTitle, label: "Title", required: true, given: current.Title})
 	s.text(input{field: gate.FieldProposal, label: "Proposal", required: true, multiline: true, given: current.Proposal})
 	s.text(input{field: gate.FieldOptions, label: "Options", multiline: true, given: current.Options, hint: optionsHint})
+	var others []string // the sections that no field holds
+	for _, p := range rfc.Passages() {
+		if p.Lead != "" && p.Lead != "Proposal" && !p.InOptions && !strings.Contains(current.Proposal, strings.TrimSpace(p.Text)) {
+			others = append(others, p.Lead)
+		}
+	}
+	if len(others) > 0 {
+		s.blocks = append(s.blocks, aside(richtext.Text("This form leaves "+richtext.Clip(message.And(others), 200)+" unchanged. "), s.editor()))
+	}
 }
 
 func whole(w register.Wording) string { return w.Title + "\n\n" + w.Proposal + "\n\n" + w.Options }

@@ -26,7 +26,7 @@ func TestThePictureInTheREADME(t *testing.T) {
 	}
 	parallel(t)
 	url, _ := demo(t)
-	p := open(t, url, screen{1280, 866, 2})
+	p := open(t, url, screen{1280, 900, 2})
 	p.become(rig.Member)
 	p.choose(card(carts, "open"), "revise")
 	p.do("replace", field("proposal"), "30 days", "14 days")

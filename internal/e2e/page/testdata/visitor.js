@@ -36,8 +36,9 @@
     }),
     replace: (selector, old, text) => use(selector, [old], (e) => write(e, e.value.indexOf(old), e.value.indexOf(old) + old.length, text)),
     choose(card, action) {
-      const [button, item] = [`${card} button[data-action="${action}"]`, `${card} [role=menuitem]:is([value="${action}"], [value^="${action}:"])`];
-      return document.querySelector(item) ? press(`${card} [aria-haspopup]`) || press(item) : press(button);
+      const item = `[role=menuitem]:is([value="${action}"], [value^="${action}:"])`;
+      if (!document.querySelector(`${card} ${item}`)) return press(`${card} button[data-action="${action}"]`);
+      return press(`${card} [aria-haspopup]:has(+ * ${item})`) || press(`${card} ${item}`);
     },
     atTop(selector, words) {
       const [e] = shown(selector, [words]);
