@@ -29,9 +29,11 @@ type comparison struct {
 }
 
 type listedCommit struct {
-	SHA     gate.SHA   `json:"sha"`
-	Author  account    `json:"author"`
-	Parents []struct{} `json:"parents"`
+	SHA     gate.SHA `json:"sha"`
+	Author  account  `json:"author"`
+	Parents []struct {
+		SHA gate.SHA `json:"sha"`
+	} `json:"parents"`
 }
 
 type account struct {
@@ -47,7 +49,7 @@ func (r *Repository) compare(ctx context.Context, from, to gate.SHA) (comparison
 	case to == "":
 		return comparison{}, nil
 	}
-	url := r.session.Path("/compare/" + string(from) + "..." + string(to))
+	url := r.compareURL(from, to)
 	var found comparison
 	_, err := r.session.Get(ctx, url, &found)
 	if api.TooMuch(err) {
@@ -57,6 +59,10 @@ func (r *Repository) compare(ctx context.Context, from, to gate.SHA) (comparison
 		return comparison{}, nil
 	}
 	return found, r.session.Explain(err, "compare two commits", api.ReadContents)
+}
+
+func (r *Repository) compareURL(from, to gate.SHA) string {
+	return r.session.Path("/compare/" + string(from) + "..." + string(to))
 }
 
 // compareBriefly does without the diff, which GitHub may give up on and puts on

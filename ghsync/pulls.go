@@ -121,12 +121,17 @@ func (r *Repository) branchPulls(ctx context.Context, branches []string) ([]pull
 
 func (r *Repository) fromFork(p pull) bool { return p.Head.Repo.ID != r.info.ID }
 
-// refreshLookups reads the bot's own pull requests, and the watched ones that were
-// not open last time.
+// refreshLookups reads the bot's own pull requests, the awaited ones that were open
+// last time, and the watched ones that were not.
 func (r *Repository) refreshLookups(ctx context.Context, watch gate.Watch) error {
 	numbers := slices.Clone(watch.Own)
 	for _, number := range watch.Pulls {
 		if known := r.pulls.byNumber[number]; known != nil && known.pull.State == "closed" {
+			numbers = append(numbers, number)
+		}
+	}
+	for _, number := range watch.Awaited {
+		if known := r.pulls.byNumber[number]; known != nil && known.pull.State == "open" {
 			numbers = append(numbers, number)
 		}
 	}
@@ -153,6 +158,12 @@ func (r *Repository) gather(ctx context.Context, watch gate.Watch, seen sighting
 	var missing []gate.PullNumber
 	for _, number := range watch.Pulls {
 		if _, listed := found[number]; !listed && r.pulls.byNumber[number] == nil && !r.pulls.absent[number] {
+			r.pulls.byNumber[number] = &lookup{}
+			missing = append(missing, number)
+		}
+	}
+	for _, number := range watch.Awaited { // a list does not tell of conflicts
+		if found[number].State == "open" && r.pulls.byNumber[number] == nil {
 			r.pulls.byNumber[number] = &lookup{}
 			missing = append(missing, number)
 		}

@@ -50,8 +50,11 @@ func (r *Repository) read(ctx context.Context, watch gate.Watch) (gate.Snapshot,
 		return gate.Snapshot{}, err
 	}
 	snapshot := gate.Snapshot{
-		Repo: r.describe(), Head: r.base.sha, Files: r.base.files, Authors: r.authors(ctx, since, r.pulls.lookedUp(watch.Own)),
+		Repo: r.describe(), Head: r.base.sha, Files: r.base.files,
 		Branches: map[string]gate.SHA{},
+	}
+	if err := r.reportAuthors(ctx, watch, since, &snapshot); err != nil {
+		return gate.Snapshot{}, err
 	}
 	for _, branch := range watch.Branches {
 		if head := seen.branches[branch]; head != "" {
@@ -196,7 +199,7 @@ func (r *Repository) reportPulls(ctx context.Context, watch gate.Watch, seen sig
 			snapshot.Pulls[i].Change, snapshot.Pulls[i].Status = r.changes[p.Head].change, statuses[p.Head]
 		}
 	}
-	return r.reportReadiness(ctx, watch.Own, found, snapshot)
+	return r.reportReadiness(ctx, watch, found, snapshot)
 }
 
 // width is how many of one list's items are read at once.

@@ -21,7 +21,7 @@ func TestAnIdlePollGetsOnly304s(t *testing.T) {
 		own, _ := w.propose()
 		merged, open := w.open("merged", files{adrPath: "# Decisions\n"}), w.open("open", files{rfcPath: "theirs\n"})
 		must(w.remote.Merge(int(merged), ""))
-		watch := gate.Watch{Own: []gate.PullNumber{own}, Pulls: []gate.PullNumber{merged, open, 99}, Branches: []string{"rfcgate/rfc-0002"}}
+		watch := gate.Watch{Own: []gate.PullNumber{own}, Pulls: []gate.PullNumber{merged, open, 99}, Awaited: []gate.PullNumber{merged, open, 98}, Branches: []string{"rfcgate/rfc-0002"}}
 		for range 3 { // GitHub works out mergeability only once it is asked
 			watch.Head = w.read(watch).Head
 		}
@@ -220,4 +220,33 @@ func TestAPinnedCheckThatGitHubDoesNotCountIsLoggedOnce(t *testing.T) {
 		}
 		equal(t, "readiness and warnings", fmt.Sprint(readiness, " ", strings.Count(log.String(), "from any source")), want)
 	}
+}
+
+func TestAnAwaitedPullRequestsConflictIsReported(t *testing.T) {
+	w := newWorld(t, setup{})
+	awaited := w.open("theirs", files{rfcPath: "# RFCs\n\nTheirs.\n"})
+	watch := gate.Watch{Awaited: []gate.PullNumber{awaited}}
+	readiness := func() gate.Readiness {
+		w.read(watch) // GitHub works it out only once it is asked
+		return w.read(watch).Pulls[0].Readiness
+	}
+	equal(t, "at first", readiness(), gate.Ready)
+	w.push("", files{rfcPath: "# RFCs\n\nOthers'.\n"})
+	equal(t, "after a push to the base", readiness(), gate.Conflicted)
+	equal(t, "counted reads when idle", w.spend(func() { w.read(watch) }).reads, 0)
+
+	ok(t, w.remote.ClosePull(int(awaited)))
+	w.read(watch)
+	w.read(watch)
+	equal(t, "calls once it is closed", w.spend(func() { w.read(watch) }), w.spend(func() { w.read(gate.Watch{}) }))
+}
+
+func TestAnAuthorIsFoundBehindMoreCommitsThanAComparisonLists(t *testing.T) {
+	w := newWorld(t, setup{})
+	head := w.read(gate.Watch{}).Head
+	must(w.remote.Commit(fakegithub.Change{Files: files{rfcPath: "# Proposals\n"}, By: "author"}))
+	for n := range 255 {
+		must(w.remote.Commit(fakegithub.Change{Files: files{"main.go": fmt.Sprint(n)}, By: "member"}))
+	}
+	equal(t, "authors", fmt.Sprint(w.read(gate.Watch{Head: head}).Authors), "[author]")
 }

@@ -114,13 +114,20 @@ func (l *optionalList[T]) read(ctx context.Context, session *api.Session, url st
 	return nil
 }
 
-// reportReadiness says what each of the bot's open pull requests waits for.
-func (r *Repository) reportReadiness(ctx context.Context, own []gate.PullNumber, found map[gate.PullNumber]pull, snapshot *gate.Snapshot) error {
+// reportReadiness says what each of the bot's open pull requests waits for, and
+// which of the awaited ones have a conflict.
+func (r *Repository) reportReadiness(ctx context.Context, watch gate.Watch, found map[gate.PullNumber]pull, snapshot *gate.Snapshot) error {
 	var waiting []*gate.Pull
 	var heads []gate.SHA
 	for i := range snapshot.Pulls {
 		p := &snapshot.Pulls[i]
-		if p.State != gate.PullOpen || !slices.Contains(own, p.Number) || found[p.Number].Head.SHA != p.Head {
+		if p.State != gate.PullOpen || found[p.Number].Head.SHA != p.Head {
+			continue
+		}
+		if !slices.Contains(watch.Own, p.Number) {
+			if slices.Contains(watch.Awaited, p.Number) {
+				p.Readiness = readiness(found[p.Number])
+			}
 			continue
 		}
 		if slices.ContainsFunc(snapshot.Queue, func(t gate.QueueCommit) bool { return t.Pull == p.Number }) {

@@ -118,6 +118,9 @@ func (v view) pullLines() []message.Line {
 	for _, revision := range r.Revisions {
 		lines = append(lines, v.repo.pullFirst(revision.Pull).Say(" proposes a revision; see the card thread."))
 	}
+	for _, pull := range r.Conflicts {
+		lines = append(lines, conflictLine(v.repo, pull))
+	}
 	for _, pending := range r.Pending {
 		if pending.Fault != "" {
 			lines = append(lines, v.repo.pullFirst(pending.Pull).Say(" cannot merge yet. "+pending.Fault))

@@ -32,6 +32,7 @@
 //  6. trackPulls gives a record to each RFC that only an open pull request has.
 //     It follows 5, so an RFC that has just merged is not taken for dropped.
 //  7. findPending lists the changes that need Confirm, on the records of 5 and 6.
+//     noteConflicts then marks the pull requests of those that git cannot merge.
 //
 // Then the acts that remain are held against the texts as they now are. This
 // works without the repository, so an undo or a raise is answered in an outage:

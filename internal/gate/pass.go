@@ -53,6 +53,7 @@ func Next(w World) Plan {
 		p.trackBase()
 		p.trackPulls()
 		p.findPending()
+		p.noteConflicts()
 	}
 	p.endStaleActs()
 	p.countConfirmations()
@@ -83,6 +84,8 @@ type pass struct {
 	pulls       map[PullNumber]Pull
 	// onBase holds the record of each of base.RFCs.
 	onBase []*Record
+	// baseEdits are the changes in Snapshot.Commits, once authorsOf has needed them.
+	baseEdits []entryEdit
 	// raised holds, for each pull request, the records of the entries that it adds.
 	raised map[PullNumber]map[register.RFCNumber]*Record
 	// toldUnruled holds the records whose threads were told of a merge without a ruling.

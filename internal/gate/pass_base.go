@@ -103,7 +103,7 @@ func (p *pass) recordForNewEntry(entry register.RFC) *Record {
 		}
 		return r
 	}
-	r := p.add(rfcKey(entry), p.newRecord(entry, p.Snapshot.Authors...))
+	r := p.add(rfcKey(entry), p.newRecord(entry, p.authorsOf(entry)...))
 	r.moveToBase()
 	if _, existed := p.Base.Content[p.Base.Register]; !existed && entry.State != register.Open {
 		// A register that arrives whole brings its history with it.
@@ -164,12 +164,12 @@ func (p *pass) findOffBase(entry register.RFC) *Record {
 
 // updateFromBase takes a new text of an entry on the base into its record.
 func (p *pass) updateFromBase(r *Record, entry register.RFC) {
-	by := ""
-	if len(p.Snapshot.Authors) > 0 {
-		by = " by " + message.And(p.Snapshot.Authors)
+	by, authors := "", p.authorsOf(entry)
+	if len(authors) > 0 {
+		by = " by " + message.And(authors)
 	}
 	if p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed on "+p.Memory.Repo.Base+by+".")) {
-		p.addAuthors(r, p.Snapshot.Authors...)
+		p.addAuthors(r, authors...)
 	}
 	r.moveToBase()
 }

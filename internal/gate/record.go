@@ -72,8 +72,10 @@ type Record struct {
 
 	Pending   []PendingConfirm `json:"asks,omitempty"`
 	Revisions []Revision       `json:"revisions,omitempty"`
-	Held      Held             `json:"held,omitzero"`
-	Parked    Parked           `json:"parked,omitzero"`
+	// Conflicts are those of the awaited pull requests that git cannot merge.
+	Conflicts []PullNumber `json:"conflicts,omitempty"`
+	Held      Held         `json:"held,omitzero"`
+	Parked    Parked       `json:"parked,omitzero"`
 
 	// HasCard is unset on entries that were there before the bot, until something
 	// happens to them.
@@ -187,9 +189,11 @@ func WatchFor(m Memory, records []Record) Watch {
 			}
 		}
 		watch.Pulls = append(watch.Pulls, r.Held.Pulls...)
+		watch.Awaited = append(watch.Awaited, r.awaited()...)
 	}
 	slices.Sort(watch.Pulls)
 	watch.Pulls = slices.Compact(watch.Pulls)
+	watch.Awaited = slices.Compact(slices.Sorted(slices.Values(watch.Awaited)))
 	return watch
 }
 

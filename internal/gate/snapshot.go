@@ -27,6 +27,8 @@ type Watch struct {
 	Pulls []PullNumber
 	// Own are the bot's open pull requests. They are reported in any state, with Readiness.
 	Own []PullNumber
+	// Awaited are people's pull requests. Those that are open are reported with Readiness.
+	Awaited []PullNumber
 	// Branches are the bot's, for which it knows of no pull request yet. Their
 	// heads are reported, and their pull requests in any state.
 	Branches []string
@@ -42,12 +44,21 @@ type Snapshot struct {
 	// Authors are the logins of the people who changed the register's file since
 	// Watch.Head. Where that cannot be told, they are all who wrote a commit.
 	Authors []string
+	// Commits tells their changes apart. It is empty where one person made them all,
+	// and where there are too many to read.
+	Commits []BaseCommit
 	// Pulls ascend by number.
 	Pulls []Pull
 	// Branches holds the heads of those of Watch.Branches that exist.
 	Branches map[string]SHA
 	// Queue lists the commits that the merge queue is testing.
 	Queue []QueueCommit
+}
+
+// BaseCommit is what one commit, which the base has taken in, did to the register's files.
+type BaseCommit struct {
+	Author        string // login; empty for the bot, and for one that GitHub does not know
+	Before, After register.Files
 }
 
 // Repo identifies the repository, and says how to link into it.
@@ -92,7 +103,7 @@ type Pull struct {
 	Result register.Files
 	// Status is the check's status on an open pull request's head; zero if none.
 	Status Status
-	// Readiness is known for Watch.Own.
+	// Readiness is known for Watch.Own. For Watch.Awaited, only whether it is Conflicted.
 	Readiness Readiness
 }
 

@@ -62,9 +62,9 @@ func watched(t *testing.T, w *conform.Witness, opts rig.Options, prepare func(*r
 	return r
 }
 
-func doctor(t *testing.T, r *rig.Rig) {
+func doctor(t *testing.T, r *rig.Rig, flags ...string) {
 	t.Helper()
-	if output, status := r.Run("doctor", "--config", r.Config); status != 0 {
+	if output, status := r.Run(append([]string{"doctor", "--config", r.Config}, flags...)...); status != 0 {
 		t.Errorf("doctor: %s", output)
 	}
 }
@@ -111,7 +111,7 @@ func withToken(t *testing.T, w *conform.Witness) {
 	r.Closed(pull.Number)
 }
 
-// withFolder has the bot fetch files in bulk.
+// withFolder has the bot fetch files in bulk, and doctor make its trial.
 func withFolder(t *testing.T, w *conform.Witness) {
 	files := map[string]string{"doc/adr/0009-binary.md": "\x00"}
 	for n := 1; n <= 6; n++ {
@@ -119,6 +119,8 @@ func withFolder(t *testing.T, w *conform.Witness) {
 	}
 	r := watched(t, w, rig.Options{Files: files}, nil)
 	await(r, "POST", "/graphql")
+	r.Stop()
+	doctor(t, r, "--trial")
 }
 
 func withQueue(t *testing.T, w *conform.Witness) {

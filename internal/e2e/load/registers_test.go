@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -111,12 +112,13 @@ func BenchmarkActDuringStart(b *testing.B) {
 	rest(r)
 	r.Stop()
 
-	cards := r.Cards()
+	// Each register's text names it.
+	cards, team := r.Cards(), regexp.MustCompile(`team-\d+`)
 	unread := func() rig.Card {
 		calls := r.GitHub.Calls()
 		i := slices.IndexFunc(cards, func(card rig.Card) bool {
-			repo := "/repos/example/" + card.Metadata.EventPayload.Str("register")
-			return card.State == "open" && !slices.ContainsFunc(calls, func(c fakegithub.Call) bool { return c.Path == repo })
+			name := team.FindString(card.Words())
+			return name != "" && !slices.ContainsFunc(calls, func(c fakegithub.Call) bool { return c.Path == "/repos/example/"+name })
 		})
 		if i < 0 {
 			b.Fatal("the start is over")
