@@ -104,7 +104,7 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 		// want has a line for each finding: how it starts, and after … what it goes on to say.
 		want string
 	}{
-		"none":             {settings: names + "pull_requests: {reviewers: [maintainer, example/leads]}"},
+		"none":             {settings: names + "pull_requests: {reviewers: [maintainer, example/leads]}", harm: permit("members", "read")},
 		"bot token":        {harm: env("SLACK_BOT_TOKEN", "xoxb-1-mistyped"), want: "fail Slack bot token…set SLACK_BOT_TOKEN"},
 		"app token":        {harm: env("SLACK_APP_TOKEN", "xapp-1-mistyped"), want: "fail Slack app token…Set SLACK_APP_TOKEN"},
 		"Slack is down":    {harm: outage(sandbox.Slack), want: "fail Slack bot token…503…Try again\nfail Slack app token…503"},
