@@ -16,6 +16,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/sandbox"
+	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 )
 
@@ -195,21 +196,21 @@ func TestSlowRequestsHoldUpNobodyAndAreDropped(t *testing.T) {
 func TestOnePersonsActsAreCapped(t *testing.T) {
 	t.Parallel()
 	d := newDoor(t, 1)
-	values := rig.Values{"title": "Keep carts in Redis", "proposal": "A deploy empties them."}
-	d.Command(rig.Author, "raise")
-	// Each submission counts, so one form serves, and only one RFC is raised.
-	raise := d.Capture(func() { d.Submit(rig.Author, values) })[0]
+	// With GitHub stalled, the raises cost no pull requests.
+	d.GitHub.Intercept(func(fakegithub.Call) fakegithub.Fault { return fakegithub.Fault{Delay: time.Hour} })
 	taken := 0
 	for ; taken < 110; taken++ {
-		if _, answer := raise.Post("http://" + d.Listen + "/slack"); answer != "" {
-			d.Contains(answer, "a great deal", "nothing was recorded")
+		d.Command(rig.Author, "raise")
+		if refused := d.TrySubmit(rig.Author, rig.Values{"title": fmt.Sprint("Proposal ", taken), "proposal": "One more."}); len(refused) > 0 {
+			d.Contains(fmt.Sprint(refused), "a great deal", "nothing was recorded")
 			break
 		}
 	}
 	if taken < 100 || taken == 110 {
 		t.Errorf("%d submissions were taken, want about 100", taken)
 	}
-	d.Raise(rig.Member, "Someone else's", "It is not held up.", "")
+	d.Command(rig.Member, "raise")
+	d.Submit(rig.Member, rig.Values{"title": "Someone else's", "proposal": "It is not held up."})
 }
 
 func TestOtherWorkspacesAreRefused(t *testing.T) {
