@@ -160,7 +160,8 @@ func (c *cutter) abridge(sections []section, limit int) richtext.Doc {
 			limit -= shown[i].Weight()
 		}
 		if shown[i] == nil && len(s.whole()) > 0 {
-			c.cut, c.omitted = true, append(c.omitted, cmp.Or(s.label, "a passage"))
+			name, _, _ := strings.Cut(s.label, " (") // a remark, such as a date, may follow it
+			c.cut, c.omitted = true, append(c.omitted, cmp.Or(name, "a passage"))
 		}
 	}
 	return slices.Concat(shown...)

@@ -67,7 +67,7 @@ func Card(s Subject) Message {
 	rfc := s.RFC()
 	all := []slack.Block{header(s.name())}
 	if richtext.Length(s.name()) > maxHeader {
-		all = append([]slack.Block{header(s.ID())}, richtext.Of(richtext.Prose, richtext.Bold(richtext.Clip(s.Title, 400))).Blocks()...)
+		all = append([]slack.Block{header(s.ID())}, heading(richtext.Clip(s.Title, 400)).Blocks()...)
 	}
 	var cut cutter
 	status, related, resolve := s.status().Start(1200), slices.Concat(s.letteringSlip(rfc), lines(s.Related).Start(600)), s.resolveMenus()
@@ -84,12 +84,8 @@ func Card(s Subject) Message {
 		limit = min(limit, room/4)
 	}
 	body := cut.abridge(s.sections(s.passages(rfc)), min(limit, room*4/5))
-	var read []control
-	if !cut.cut {
-		read = []control{{action: ActionRead, label: "Read in full"}}
-	}
 	all = slices.Concat(all, blocks(status, grounds, body, related), s.byline(rfc), objections.Blocks(), resolve, sinceHold.Blocks(),
-		cut.notice(s.address().blockID("cut")), s.controls(rfc, read...))
+		cut.notice(s.address().blockID("cut")), s.controls(rfc, cut.cut))
 	for i, c := range waiting {
 		all = append(all, s.confirmBlocks(strconv.Itoa(i), c, (room-body.Weight())*4/5/len(waiting))...)
 	}

@@ -78,7 +78,9 @@ func TestOptionsKeepTheirShapeAndTheTextAroundThem(t *testing.T) {
 func TestALongCardKeepsEveryOptionAndNamesWhatItLeavesOut(t *testing.T) {
 	long := strings.Repeat("A sentence of some length. ", 200)
 	s := open("**Proposal.** " + long + "\n\n**Risks.** " + long + "\n\n**Options.**\n- (a) " + long + "**Recommended.**\n- (b) Do nothing.")
-	wants(t, "the card", string(encode(t, screen.Card(s))), "(a) ", "Preferred", "Do nothing.", "Cut short, without Risks.", `"action_id":"read"`)
+	s.OneClick = true
+	wants(t, "the card", string(encode(t, screen.Card(s))), "(a) ", "Preferred", "Do nothing.", "Cut short, without Risks.", `"action_id":"read"`,
+		"covers the text that the card leaves out")
 }
 
 func TestRelativeLinksStartFromTheEntrysFile(t *testing.T) {

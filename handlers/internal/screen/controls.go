@@ -9,6 +9,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -44,9 +45,14 @@ var offers = []struct {
 	{gate.Amend, "Amend", false},
 }
 
-// controls are buttons for the common acts, and a menu of the rest, which starts with more.
-func (s Subject) controls(rfc register.RFC, more ...control) []slack.Block {
+// controls are buttons for the common acts, and a menu of the rest. A card that is
+// cut has Read in full beside the note that says so.
+func (s Subject) controls(rfc register.RFC, cut bool) []slack.Block {
 	var elements []slack.BlockElement
+	var more []control
+	if !cut {
+		more = append(more, control{action: ActionRead, label: "Read in full"})
+	}
 	if slices.Contains(s.Acts, gate.Approve) {
 		more = append(more, control{action: ActionNotes, label: "Approve with notes"})
 	}
@@ -54,7 +60,7 @@ func (s Subject) controls(rfc register.RFC, more ...control) []slack.Block {
 		switch {
 		case !slices.Contains(s.Acts, offer.kind):
 		case offer.kind == gate.Approve:
-			elements = append(elements, s.approveButton(rfc))
+			elements = append(elements, s.approveButton(rfc, cut))
 		case offer.kind == gate.Undo:
 			// It appears where the last click was, so it must not work by a slip of the finger.
 			what := "This takes back your latest unmerged ruling on it or, if you have none, the latest that another approver made."
@@ -134,7 +140,7 @@ func extras(a gate.Args) string {
 	return strings.TrimSpace(a.Extras() + " The decision is reworded: " + a.Decision)
 }
 
-func (s Subject) approveButton(rfc register.RFC) slack.BlockElement {
+func (s Subject) approveButton(rfc register.RFC, cut bool) slack.BlockElement {
 	label := "Approve"
 	if s.State == gate.CardHeld {
 		label = "Promote now"
@@ -163,6 +169,9 @@ func (s Subject) approveButton(rfc register.RFC) slack.BlockElement {
 	}
 	if s.SinceHold.Before != s.SinceHold.After {
 		what = "It has changed since the hold, as the card shows. " + what
+	}
+	if cut {
+		what = message.Sentence(what) + " That covers the text that the card leaves out."
 	}
 	if prepared {
 		what = "This does not confirm the pull request below. " + what
