@@ -59,7 +59,8 @@ func (r *Repository) obstacles(onBase, onOwn rules) []diagnosis.Finding {
 	warn(both.has("required_signatures") && !r.session.IsApp(),
 		"A rule requires signed commits, and GitHub does not sign a token's.", "Run the bot as a GitHub App.")
 	warn(both.has("required_signatures") && r.session.IsApp() && r.session.OnServer(),
-		"A rule requires signed commits, and Enterprise Server may not sign an App's.", "Run rfcgate doctor --trial, which shows whether it does.")
+		"A rule requires signed commits, and Enterprise Server signs an App's only with web commit signing on.",
+		"Run rfcgate doctor --trial, which shows whether it is. A site administrator can turn it on.")
 	for i, rule := range both {
 		switch p := rule.Parameters.pattern; rule.Type {
 		case "branch_name_pattern":

@@ -2,6 +2,7 @@ package ghsync
 
 import (
 	"fmt"
+	"io/fs"
 	"net/http"
 	"strings"
 	"testing"
@@ -107,4 +108,28 @@ func TestStoredFilesThatAreOutdatedAreNotUsed(t *testing.T) {
 	w.restart()
 	got := w.read(gate.Watch{Head: before.Head, Files: before.Files})
 	equal(t, "register", string(got.Files.Content[rfcPath]), "# Newer\n")
+}
+
+func TestSubfoldersAreFetchedTogether(t *testing.T) {
+	w := newWorld(t, setup{empty: true})
+	content := files{}
+	for n := range 120 {
+		content[fmt.Sprintf("text/area-%d/%04d/README.md", n%4, n)] = fmt.Sprint("Proposal ", n)
+	}
+	commit := w.client.objects.Commit(w.repo.session, string(w.push("", content)))
+	c := w.spend(func() {
+		root := commit.FS(t.Context(), nil)
+		var names []string
+		ok(t, fs.WalkDir(root, "text", func(name string, item fs.DirEntry, err error) error {
+			if err == nil && !item.IsDir() {
+				names = append(names, name)
+			}
+			return err
+		}))
+		equal(t, "files", len(names), len(content))
+		for _, name := range names {
+			equal(t, name, string(must(root.ReadFile(name))), content[name])
+		}
+	})
+	equal(t, "calls", c, cost{reads: 8}) // the commit, three listings, two files and two queries
 }

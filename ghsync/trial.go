@@ -152,7 +152,7 @@ func (t *trial) commit(ctx context.Context) diagnosis.Finding {
 	if onBase, err := t.rulesFor(ctx, t.baseName()); err == nil && onBase.has("required_signatures") {
 		fix := "Run the bot as a GitHub App."
 		if t.session.IsApp() {
-			fix = "Let those who merge the bot's pull requests bypass that rule."
+			fix = "On Enterprise Server, have a site administrator turn on web commit signing. Otherwise let those who merge the bot's pull requests bypass that rule."
 		}
 		return commitStep.Warn(detail+". GitHub did not sign it, and a rule on the base requires signed commits.", fix)
 	}

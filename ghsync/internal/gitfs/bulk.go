@@ -4,9 +4,11 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"log/slog"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -24,20 +26,26 @@ const (
 	singleWidth = 16
 )
 
-// readAhead notices a caller that works through a folder that it listed. When that
-// reaches a file which must be fetched, the next ones of its kind come with it.
+// fewCalls is how many files or folders are read one by one, before the caller is
+// taken to be working through all that it listed.
+const fewCalls = 2
+
+// readAhead fetches a file together with others of its kind that the caller has
+// listed, in the same folder or among that folder's listed relatives.
 func (f *FS) readAhead(name string, file entry) error {
-	folder := f.listed[path.Dir(name)]
-	if folder == nil {
+	if f.listed[path.Dir(name)] == nil {
 		return nil
 	}
-	if folder.reads++; folder.reads < 3 || file.Size > maxText || f.reader.atHand(file.SHA) != nil {
+	top := path.Dir(name)
+	for top != "." && f.listed[path.Dir(top)] != nil {
+		top = path.Dir(top)
+	}
+	if f.listed[top].reads++; f.listed[top].reads <= fewCalls || file.Size > maxText || f.reader.atHand(file.SHA) != nil {
 		return nil
 	}
-	var batch []string
-	var size int64
-	for _, e := range folder.entries {
-		if e.Name < file.Name || !e.isPlain() || e.Size > maxText || path.Ext(e.Name) != path.Ext(name) || f.reader.atHand(e.SHA) != nil {
+	batch, size := []string{file.SHA}, file.Size
+	for e := range f.listedBelow(top) {
+		if !e.isPlain() || e.Size > maxText || path.Ext(e.Name) != path.Ext(name) || f.reader.atHand(e.SHA) != nil || slices.Contains(batch, e.SHA) {
 			continue
 		}
 		if size += e.Size; size > batchBytes || len(batch) == batchFiles {
@@ -45,10 +53,63 @@ func (f *FS) readAhead(name string, file entry) error {
 		}
 		batch = append(batch, e.SHA)
 	}
-	if len(batch) < 2 {
+	if len(batch) == 1 {
 		return nil
 	}
 	return f.reader.fetchBlobs(batch)
+}
+
+// listedBelow yields the entries of a listed folder and of its listed subfolders.
+func (f *FS) listedBelow(top string) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		for folders := []string{top}; len(folders) > 0; folders = folders[1:] {
+			for _, e := range f.listed[folders[0]].entries {
+				if !yield(e) {
+					return
+				}
+				if !e.IsDir() {
+					continue
+				}
+				if inner := path.Join(folders[0], e.Name); f.listed[inner] != nil {
+					folders = append(folders, inner)
+				}
+			}
+		}
+	}
+}
+
+// listAhead fetches all the subfolders of a listed folder in one call, if several
+// are missing. Where GitHub cannot list them all, each takes a call after all.
+func (f *FS) listAhead(folder *listing) {
+	if folder == nil || folder.listedAhead {
+		return
+	}
+	folder.listedAhead = true
+	missing := 0
+	for _, e := range folder.entries {
+		if e.IsDir() && f.reader.atHand(e.SHA) == nil {
+			missing++
+		}
+	}
+	if missing <= fewCalls {
+		return
+	}
+	var all treeListing
+	session := f.reader.commit.session
+	if _, err := session.Get(f.reader.ctx, session.Path("/git/trees/"+folder.sha+"?recursive=1"), &all); err != nil || all.Truncated {
+		return
+	}
+	inside := map[string][]entry{}
+	for _, e := range all.Tree {
+		dir := path.Dir(e.Name)
+		e.Name = path.Base(e.Name)
+		inside[dir] = append(inside[dir], e)
+	}
+	for _, e := range all.Tree {
+		if e.IsDir() {
+			f.reader.keep(e.SHA, newTree(inside[e.Name]))
+		}
+	}
 }
 
 // fetchBlobs asks for all in one query. GraphQL gives text, not bytes, so a file
@@ -67,16 +128,21 @@ func (r reader) fetchBlobs(ids []string) error {
 	var group errgroup.Group
 	group.SetLimit(singleWidth)
 	for _, id := range ids {
-		group.Go(func() (err error) {
-			if content := []byte(blobs["b"+id].Text); blobID(content) == id {
-				_, err = r.object(id, func() (*object, error) { return &object{content: content}, nil })
-			} else {
-				_, err = r.blob(id)
-			}
+		if content := []byte(blobs["b"+id].Text); blobID(content) == id {
+			r.keep(id, &object{content: content})
+			continue
+		}
+		group.Go(func() error {
+			_, err := r.blob(id)
 			return err
 		})
 	}
 	return group.Wait()
+}
+
+// keep stores an object that came with others.
+func (r reader) keep(sha string, o *object) {
+	_, _ = r.object(sha, func() (*object, error) { return o, nil }) // only a fetch can fail
 }
 
 // blobID returns git's id for a file's content.

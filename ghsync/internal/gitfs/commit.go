@@ -117,22 +117,28 @@ func (r reader) root() (entry, error) {
 // emptyTree is the id of the tree with no entries, which GitHub does not serve.
 const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
+type treeListing struct {
+	Tree      []entry
+	Truncated bool
+}
+
+func newTree(entries []entry) *object {
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.Name, b.Name) })
+	return &object{entries: entries}
+}
+
 func (r reader) tree(sha string) ([]entry, error) {
 	if sha == "" || sha == emptyTree {
 		return nil, nil
 	}
 	session := r.commit.session
 	o, err := r.object(sha, func() (*object, error) {
-		var tree struct {
-			Tree      []entry
-			Truncated bool
-		}
+		var tree treeListing
 		_, err := session.Get(r.ctx, session.Path("/git/trees/"+sha), &tree)
 		if err == nil && tree.Truncated {
 			err = errors.New("a folder has more files than GitHub lists")
 		}
-		slices.SortFunc(tree.Tree, func(a, b entry) int { return strings.Compare(a.Name, b.Name) })
-		return &object{entries: tree.Tree}, err
+		return newTree(tree.Tree), err
 	})
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"time"
 )
@@ -26,8 +27,10 @@ type FS struct {
 }
 
 type listing struct {
-	entries []entry
-	reads   int
+	sha         string
+	entries     []entry
+	reads       int // of its files and its subfolders'
+	listedAhead bool
 }
 
 // FS opens the commit. Objects that like holds are not fetched again; it may be nil.
@@ -58,12 +61,13 @@ func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	var entries []entry
 	if err == nil {
+		f.listAhead(f.listed[path.Dir(name)])
 		entries, err = f.reader.tree(found.SHA)
 	}
 	if err != nil {
 		return nil, f.fail("readdir", name, err)
 	}
-	f.listed[name] = &listing{entries: entries}
+	f.listed[name] = &listing{sha: found.SHA, entries: entries}
 	list := make([]fs.DirEntry, len(entries))
 	for i, e := range entries {
 		list[i] = fs.FileInfoToDirEntry(info{e})
