@@ -1,0 +1,28 @@
+package load
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/rfcgate/rfcgate/internal/e2e/rig"
+	"github.com/rfcgate/rfcgate/internal/sandbox"
+)
+
+// BenchmarkFolderStart counts the whole bot's calls to GitHub, 304s included, from
+// its start on a ledger of 2,000 files until it rests. No poll falls within that.
+func BenchmarkFolderStart(b *testing.B) {
+	files := rig.OpenRFCs(1)
+	for n := 1; n <= 2000; n++ {
+		files[fmt.Sprintf("docs/adr/%04d-rule.md", n)] = fmt.Sprintf("# %[1]d. Rule %[1]d\n\n## Status\n\nAccepted\n\n## Decision\n\nRule %[1]d applies.\n", n)
+	}
+	r := rig.New(b, rig.Options{Files: files, Stopped: true, Sandbox: sandbox.Options{Poll: time.Hour}})
+	for _, unit := range []string{"calls/start", "calls/restart"} {
+		r.Spawn()
+		await(b, "the first read", func() bool { return len(r.Cards()) == 1 && len(r.GitHub.Calls()) > 0 })
+		restFor(r, 3*time.Second)
+		r.Stop()
+		b.ReportMetric(float64(len(r.GitHub.TakeCalls())), unit)
+	}
+	b.ReportMetric(0, "ns/op")
+}
