@@ -81,7 +81,7 @@ func TestALaggingReadNeverTurnsTheBaseBack(t *testing.T) {
 	watch := gate.Watch{Head: w.read(gate.Watch{}).Head}
 	w.disturb("GET", fakegithub.Fault{Stale: true})
 	equal(t, "a fix at first", failure(t, w.doubted(watch, time.Minute), "caught up").Fix, "")
-	w.doubted(watch, 24*time.Hour)
+	_ = w.doubted(watch, 24*time.Hour)
 	w.calm()
 	equal(t, "head", w.read(watch).Head, head)
 }
@@ -95,7 +95,7 @@ func TestAForcePushIsBelievedOnceGitHubListsIt(t *testing.T) {
 	w.push("", files{"unseen": "by the bot"})
 	w.delay("/activity")
 	ok(t, w.remote.SetBranch("main", root))
-	w.doubted(watch, time.Minute)
+	_ = w.doubted(watch, time.Minute)
 	w.catchUp()
 	got := w.read(watch)
 	equal(t, "register", string(got.Files.Content[rfcPath]), firstText)
