@@ -3,6 +3,7 @@ package register
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -40,27 +41,9 @@ func (e *entry) hash(l *layout) Digest {
 	} else if s, ok := l.find(0, roleResolution); ok {
 		end = s.start
 	}
-	var paragraph []string
-	for _, line := range l.lines {
-		if line.End <= e.headEnd || line.Start >= end || skipped.start <= line.Start && line.Start < skipped.end {
-			continue
-		}
-		if !line.IsProse() || line.First {
-			c.prose(strings.Join(paragraph, " "))
-			paragraph = paragraph[:0]
-		}
-		start := max(line.Start, e.headEnd)
-		switch {
-		case line.IsCode():
-			c.code(e.text[max(line.Content, start):line.End])
-		case line.IsProse() && !line.First:
-			// The markers of a quote repeat on each line, and so depend on wrapping.
-			paragraph = append(paragraph, strings.TrimSpace(e.text[max(line.Content, start):line.End]))
-		default:
-			paragraph = append(paragraph, strings.TrimSpace(e.text[start:line.End]))
-		}
-	}
-	c.prose(strings.Join(paragraph, " "))
+	c.lines(e.text, slices.DeleteFunc(slices.Clone(l.lines), func(line markdown.Line) bool {
+		return line.End <= e.headEnd || line.Start >= end || skipped.start <= line.Start && line.Start < skipped.end
+	}), e.headEnd)
 	sum := sha256.Sum256(c.text)
 	return Digest(hex.EncodeToString(sum[:16]))
 }
@@ -71,6 +54,28 @@ type canonical struct {
 	text   []byte
 	inWord bool // the last character was part of a word
 	origin int  // the number of an RFC whose mentions do not count, or 0
+}
+
+// lines adds some lines of a text, without what they hold before an offset.
+func (c *canonical) lines(text string, lines []markdown.Line, from int) {
+	var paragraph []string
+	for _, line := range lines {
+		if !line.IsProse() || line.First {
+			c.prose(strings.Join(paragraph, " "))
+			paragraph = paragraph[:0]
+		}
+		start := max(line.Start, from)
+		switch {
+		case line.IsCode():
+			c.code(text[max(line.Content, start):line.End])
+		case line.IsProse() && !line.First:
+			// The markers of a quote repeat on each line, and so depend on wrapping.
+			paragraph = append(paragraph, strings.TrimSpace(text[max(line.Content, start):line.End]))
+		default:
+			paragraph = append(paragraph, strings.TrimSpace(text[start:line.End]))
+		}
+	}
+	c.prose(strings.Join(paragraph, " "))
 }
 
 func (c *canonical) withoutOrigin(text string) string {

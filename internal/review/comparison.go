@@ -15,10 +15,14 @@ type comparison struct {
 	rfcs, adrs    []register.Pair
 	// renumbered gives the later id of each entry whose number changed.
 	renumbered map[string]string
+	// kept holds the numbers that an ADR still has, as one of two that shared it may.
+	kept map[register.ADRNumber]bool
+	// errors are the lint errors that only the later version has.
+	errors []register.Finding
 }
 
 func newComparison(before, after *register.Register) comparison {
-	c := comparison{before: before, after: after, renumbered: map[string]string{},
+	c := comparison{before: before, after: after, renumbered: map[string]string{}, kept: map[register.ADRNumber]bool{},
 		rfcs: register.PairRFCs(before.RFCs, after.RFCs), adrs: register.PairADRs(before.ADRs, after.ADRs)}
 	for _, pair := range c.rfcs {
 		if pair.Before >= 0 && pair.After >= 0 && before.RFCs[pair.Before].Number != after.RFCs[pair.After].Number {
@@ -26,40 +30,35 @@ func newComparison(before, after *register.Register) comparison {
 		}
 	}
 	for _, pair := range c.adrs {
-		if pair.Before >= 0 && pair.After >= 0 && before.ADRs[pair.Before].Number != after.ADRs[pair.After].Number {
-			c.renumbered[before.ADRs[pair.Before].Number.String()] = after.ADRs[pair.After].Number.String()
+		if pair.Before < 0 || pair.After < 0 {
+			continue
+		}
+		if was, is := before.ADRs[pair.Before].Number, after.ADRs[pair.After].Number; was == is {
+			c.kept[was] = true
+		} else {
+			c.renumbered[was.String()] = is.String()
 		}
 	}
+	c.errors = c.newErrors()
 	return c
 }
 
-// samePointers reports whether two lists name the same ADRs, through renumbering.
-func (c comparison) samePointers(before, after []register.ADRNumber) bool {
-	return slices.EqualFunc(before, after, func(was, is register.ADRNumber) bool {
-		if len(c.renumbered) == 0 || c.renumbered[was.String()] == "" {
-			return was == is
+// faults tells what no ruling can allow.
+func (c comparison) faults(groups []Group) []string {
+	faults := c.deletions()
+	for _, g := range groups {
+		for _, name := range c.deletedRecords(g.Files) {
+			faults = append(faults, name+" is deleted. Decisions stay for good: put it back.")
 		}
-		return c.renumbered[was.String()] == is.String()
-	})
+	}
+	for _, f := range c.errors {
+		faults = append(faults, message.Sentence(strings.TrimSpace(fmt.Sprintf("%s:%d: %s %s", f.Path, f.Line, message.Sentence(f.Message), message.Capital(f.Fix)))))
+	}
+	return faults
 }
 
-// withOldNumbers returns a later text in which each mention that follows its entry to
-// a new number reads as it did in the earlier text.
-func (c comparison) withOldNumbers(earlier, later string) string {
-	if len(c.renumbered) == 0 {
-		return later
-	}
-	mentions := entryID.FindAllString(earlier, -1)
-	return entryID.ReplaceAllStringFunc(later, func(is string) string {
-		if len(mentions) == 0 {
-			return is
-		}
-		was := mentions[0]
-		if mentions = mentions[1:]; strings.EqualFold(c.renumbered[strings.ToUpper(was)], is) {
-			return was
-		}
-		return is
-	})
+func (c comparison) hasNewError(entry register.RFC) bool {
+	return slices.ContainsFunc(c.errors, func(f register.Finding) bool { return f.Entry == entry.Number.String() })
 }
 
 // deletions tells the entries that only the earlier version has.
@@ -85,9 +84,9 @@ func (c comparison) deletions() []string {
 	return faults
 }
 
-// newErrors tells the lint errors that the earlier version does not have. They
+// newErrors finds the lint errors that the earlier version does not have. They
 // are counted by rule, so that moving or renumbering an entry makes none new.
-func (c comparison) newErrors() []string {
+func (c comparison) newErrors() []register.Finding {
 	found := slices.DeleteFunc(c.after.Lint(), func(f register.Finding) bool { return f.Severity != register.Error })
 	if len(found) == 0 {
 		return nil
@@ -102,11 +101,8 @@ func (c comparison) newErrors() []string {
 			}
 		}
 	}
-	var faults []string
-	for _, f := range found {
-		if known[kind{f.Rule, f.Entry}]--; known[kind{f.Rule, f.Entry}] < 0 {
-			faults = append(faults, message.Sentence(strings.TrimSpace(fmt.Sprintf("%s:%d: %s %s", f.Path, f.Line, message.Sentence(f.Message), message.Capital(f.Fix)))))
-		}
-	}
-	return faults
+	return slices.DeleteFunc(found, func(f register.Finding) bool {
+		known[kind{f.Rule, f.Entry}]--
+		return known[kind{f.Rule, f.Entry}] >= 0
+	})
 }

@@ -2,10 +2,8 @@ package review
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
-	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -15,6 +13,8 @@ import (
 type Group struct {
 	RFCs  []RFCChange
 	ADRs  []ADRChange
+	// Files is set in a group of its own.
+	Files []FileChange
 	Marks []string // sorted
 
 	// after is the files as the change leaves them.
@@ -41,40 +41,6 @@ func decided(entry register.RFC) bool {
 	return entry.State == register.Promoted || entry.State == register.Withdrawn
 }
 
-// rfcNeedsRuling reports whether the step between two versions of an RFC needs a ruling.
-func (c comparison) rfcNeedsRuling(part RFCChange) bool {
-	was, is := part.Before, part.After
-	switch {
-	case part.Base < 0 || was.State == register.Unknown:
-		return is.State != register.Open && is.State != register.Unknown
-	case was.State != is.State || !c.samePointers(was.ADRs, is.ADRs):
-		return true
-	case was.Text == is.Text || is.State == register.Open:
-		return false
-	case decided(was) && was.Digest() != is.Digest() && was.Digest() != (register.RFC{Text: c.withOldNumbers(was.Text, is.Text)}).Digest():
-		return true
-	}
-	// A note may follow the ruling; the ruling itself, and who made it, may not change.
-	return !strings.HasPrefix(message.Squeeze(c.withOldNumbers(was.Ruling(), is.Ruling())), message.Squeeze(was.Ruling()))
-}
-
-func (c comparison) adrNeedsRuling(part ADRChange) bool {
-	was, is := part.Before, part.After
-	switch {
-	case was.Text == "" || !slices.EqualFunc(links(was), links(is), c.samePointers):
-		return true
-	case was.Text == is.Text:
-		return false
-	case was.Date != is.Date || headWords(was) != headWords(is):
-		return true
-	case was.Digest() == is.Digest():
-		return false
-	}
-	// Mending a mention of a renumbered entry rewords nothing.
-	earlier := was.Title + "\n" + was.Body()
-	return earlier != c.withOldNumbers(earlier, is.Title+"\n"+is.Body()) || was.Status != is.Status
-}
-
 func links(adr register.ADR) [][]register.ADRNumber {
 	return [][]register.ADRNumber{adr.Supersedes, adr.SupersededBy, adr.Amends, adr.AmendedBy}
 }
@@ -91,7 +57,7 @@ func (c comparison) groups() []Group {
 		if pair.Before >= 0 {
 			part.Before = c.before.ADRs[pair.Before]
 		}
-		if c.adrNeedsRuling(part) {
+		if !c.adrIsHarmless(part) {
 			needs = addGroup(needs, Group{ADRs: []ADRChange{part}, Marks: []string{adrMark(c.after, part.After)}})
 			changed = append(changed, part.After.Number)
 		}
@@ -104,11 +70,14 @@ func (c comparison) groups() []Group {
 		if pair.Before >= 0 {
 			part.Before = c.before.RFCs[pair.Before]
 		}
-		if part.NeedsRuling = c.rfcNeedsRuling(part); part.NeedsRuling {
+		if part.NeedsRuling = !c.rfcIsHarmless(part); part.NeedsRuling {
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}, Marks: []string{rfcMark(c.after, part.After)}})
 		} else if overlap(part.After.ADRs, changed) {
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}})
 		}
+	}
+	if files := c.fileGroup(); len(files.Files) > 0 {
+		needs = append(needs, files)
 	}
 	after := NewVersion(c.after)
 	for i := range needs {
@@ -166,8 +135,8 @@ func overlap(a, b []register.ADRNumber) bool {
 
 // Promotes reports whether the group makes or changes a decision.
 func (n Group) Promotes() bool {
-	return len(n.ADRs) > 0 || slices.ContainsFunc(n.RFCs, func(part RFCChange) bool {
-		return part.NeedsRuling && part.After.State == register.Promoted
+	return len(n.ADRs)+len(n.Files) > 0 || slices.ContainsFunc(n.RFCs, func(part RFCChange) bool {
+		return part.NeedsRuling && (part.After.State == register.Promoted || part.After.State == register.Unknown)
 	})
 }
 

@@ -1,9 +1,11 @@
 // Package review says what a change does to a register's files: what it raises
-// and revises, what needs a ruling, and what no ruling can allow. It compares
+// and revises, what needs a ruling, and what no ruling can allow. It lists what
+// is harmless (harmless.go, files.go), and all else needs a ruling. It compares
 // texts, and knows nothing of people, pull requests or time.
 package review
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -86,15 +88,31 @@ func Unreadable(fault string) *Review {
 // Merged reviews the change from mergeBase to head, as it would land on base.
 // contents is base's, or nil if it has not been parsed.
 func Merged(base register.Files, contents *register.Register, mergeBase, head register.Files) *Review {
+	if !touchesGuarded(mergeBase, head) {
+		return &Review{}
+	}
+	var err error
+	if contents == nil {
+		if contents, err = register.Parse(base); err != nil {
+			return Unreadable(err.Error())
+		}
+	}
+	before := contents
+	if !SameFiles(mergeBase, base) {
+		if before, err = register.Parse(mergeBase); err != nil {
+			// The merge takes the base's version of each file that the branch leaves alone.
+			changed := head.Changed(mergeBase)
+			mergeBase, head = overlay(base, mergeBase, changed), overlay(base, head, changed)
+			before, _ = register.Parse(mergeBase)
+		}
+	}
 	after, err := register.Parse(head)
-	if err == nil && contents == nil {
-		contents, err = register.Parse(base)
-	}
-	if err != nil {
+	switch {
+	case err != nil && before == nil:
+		return Unreadable("It was branched while the base's files could not be read. Merge the base in, or rebase")
+	case err != nil:
 		return Unreadable(err.Error())
-	}
-	before, err := register.Parse(mergeBase)
-	if err != nil || SameFiles(mergeBase, base) {
+	case before == nil || before == contents:
 		// A merge base that cannot be read is no measure, so the head stands for itself.
 		return Compare(contents, after)
 	}
@@ -112,10 +130,31 @@ func Merged(base register.Files, contents *register.Register, mergeBase, head re
 	return Compare(contents, result)
 }
 
+// touchesGuarded reports whether two versions differ in more than memory/.
+func touchesGuarded(before, after register.Files) bool {
+	return before.Register != after.Register || before.Ledger != after.Ledger ||
+		slices.ContainsFunc(after.Changed(before), func(name string) bool { return Guarded(after, name) })
+}
+
+// overlay returns the base with some paths as another version has them.
+func overlay(base, other register.Files, paths []string) register.Files {
+	content := map[string][]byte{}
+	maps.Copy(content, base.Content)
+	for _, name := range paths {
+		delete(content, name)
+		if theirs, found := other.Content[name]; found {
+			content[name] = theirs
+		}
+	}
+	other.Content = content
+	return other
+}
+
 // Compare reviews the step from one version of the files to another.
 func Compare(before, after *register.Register) *Review {
 	c := newComparison(before, after)
-	r := &Review{Groups: c.groups(), Claims: claimsOf(before, after), Faults: slices.Concat(c.deletions(), c.newErrors())}
+	r := &Review{Groups: c.groups(), Claims: claimsOf(before, after)}
+	r.Faults = c.faults(r.Groups)
 	for _, pair := range c.rfcs {
 		if pair.After < 0 {
 			continue

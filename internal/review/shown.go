@@ -41,8 +41,17 @@ func (g Group) Shown() Shown {
 			s.Facts = append(s.Facts, adr.After.Number.String()+" has the comment: "+comment)
 		}
 	}
+	for _, f := range g.Files {
+		s.Facts = append(s.Facts, "It "+f.Verb+" "+f.Path+", where no entry is read.")
+		s.addDiff(f.Path+"\n\n"+showable(f.Before), f.Path+"\n\n"+showable(f.After))
+	}
 	s.Facts, s.Warnings = append(s.Facts, g.pointers()...), g.warnings()
 	return s
+}
+
+// showable returns a file's bytes as text that can be stored and posted.
+func showable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
 }
 
 func (s *Shown) addDiff(before, after string) {

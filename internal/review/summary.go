@@ -2,10 +2,14 @@ package review
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
+
+// namedFiles is how many files a summary names.
+const namedFiles = 2
 
 // Summary is a predicate: "promotes RFC-0012 to ADR-0007 and supersedes ADR-0003".
 func (n Group) Summary() string {
@@ -15,6 +19,10 @@ func (n Group) Summary() string {
 		is := part.After
 		switch {
 		case !part.NeedsRuling:
+		case part.Base < 0 && is.State == register.Open, part.Before.State == is.State && !decided(is) && part.Before.Outline().Status != is.Outline().Status:
+			clauses = append(clauses, "gives "+is.Number.String()+" the status “"+message.Squeeze(is.Outline().Status)+"”")
+		case part.Base >= 0 && part.Before.State == is.State && is.State == register.Unknown:
+			clauses = append(clauses, "edits "+is.Number.String())
 		case part.Base >= 0 && part.Before.State == is.State:
 			clauses = append(clauses, "edits the "+string(is.State)+" "+is.Number.String())
 		case is.State != register.Promoted:
@@ -42,6 +50,12 @@ func (n Group) Summary() string {
 		default:
 			clauses = append(clauses, "rewords "+id)
 		}
+	}
+	for _, f := range n.Files[:min(len(n.Files), namedFiles)] {
+		clauses = append(clauses, f.Verb+" "+f.Path)
+	}
+	if more := len(n.Files) - namedFiles; more > 0 {
+		clauses = append(clauses, "touches "+strconv.Itoa(more)+" more "+message.Plural(more, "file", "files"))
 	}
 	return message.And(clauses)
 }

@@ -1,0 +1,209 @@
+package review
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// This file guards what the register's files hold besides their entries.
+
+var (
+	documentName = regexp.MustCompile(`(?i)\.(md|markdown|mdx|adoc|asciidoc|rst|txt|org)$`)
+	indexName    = regexp.MustCompile(`(?i)^_?(readme|index|toc|summary|contributing|agents|claude)([._-][a-z]{2})?\.\w+$`)
+	templateName = regexp.MustCompile(`(?i)(^|/)([\dnx]+[-_])?((adr|madr|rfc|decision)[-_]|_)?template(s/|[-_.][^/]*$)`)
+	recordName   = regexp.MustCompile(`(?i)^(adr[-_ ]?)?\d`)
+)
+
+// IsDocument reports whether a file's name is that of a text for people to read.
+func IsDocument(name string) bool { return documentName.MatchString(name) }
+
+// InLedgerFolder reports whether a path is guarded because it lies in the ledger's
+// folder. Where that is the repository's root, only its documents are.
+func InLedgerFolder(files register.Files, name string) bool {
+	if files.Ledger == "." {
+		return path.Dir(name) == "." && IsDocument(name)
+	}
+	hidden := strings.HasPrefix(path.Base(name), ".") && !IsDocument(name)
+	return strings.HasPrefix(name, files.Ledger+"/") && !hidden
+}
+
+// WithOtherFiles adds the files in the ledger's folder that register.Load leaves out.
+func WithOtherFiles(root fs.FS, files register.Files) (register.Files, error) {
+	if files.Ledger == "" || strings.EqualFold(path.Ext(files.Ledger), ".md") {
+		return files, nil
+	}
+	files.Content = maps.Clone(files.Content)
+	err := fs.WalkDir(root, files.Ledger, func(name string, item fs.DirEntry, err error) error {
+		_, loaded := files.Content[name]
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err == nil && item.IsDir() && files.Ledger == "." && name != ".":
+			return fs.SkipDir
+		case err == nil && !item.IsDir() && !loaded && InLedgerFolder(files, name):
+			files.Content[name], err = readOther(root, name, item)
+		}
+		return err
+	})
+	return files, err
+}
+
+// BlobID is git's id of a file. A file system that knows it gives it as [fs.FileInfo.Sys].
+type BlobID string
+
+// readOther returns a document's content, and for any other file a line that
+// stands for its bytes, so that pictures are neither fetched nor stored.
+func readOther(root fs.FS, name string, item fs.DirEntry) ([]byte, error) {
+	info, err := item.Info()
+	if err != nil {
+		return nil, err
+	}
+	id, known := info.Sys().(BlobID)
+	if IsDocument(name) || !known {
+		content, err := fs.ReadFile(root, name)
+		switch {
+		case err == nil && IsDocument(name):
+			return content, nil
+		case err != nil && !errors.Is(err, fs.ErrNotExist) && info.Mode().IsRegular():
+			return nil, err
+		case !known:
+			id = BlobID(fmt.Sprintf("%x", sha256.Sum256(content)))
+		}
+	}
+	return []byte("(not shown; its id is " + id + ")\n"), nil
+}
+
+// Guarded reports whether a change to one of the register's files can need a ruling.
+func Guarded(files register.Files, name string) bool {
+	return !strings.HasPrefix(name, "memory/") || name == files.Register || name == files.Ledger || InLedgerFolder(files, name)
+}
+
+// loose is the guarded text of one file that belongs to no entry.
+type loose struct {
+	path, text string
+	// mark stands for the text and for the file's place, even if the ledger moves.
+	mark string
+}
+
+// looseTexts returns the guarded text outside entries, by each file's place.
+func looseTexts(contents *register.Register) map[string]loose {
+	files := contents.Files()
+	inEntries := entryLines(contents)
+	found := map[string]loose{}
+	for name, content := range files.Content {
+		if !Guarded(files, name) || name == ".adr-dir" {
+			continue
+		}
+		place, text, key := strings.TrimPrefix(name, files.Ledger+"/"), string(content), ""
+		shared := name == files.Register || name == files.Ledger
+		if shared {
+			place = fmt.Sprint("/", name == files.Ledger)
+		}
+		switch template := templateName.MatchString(place); {
+		case !shared && inEntries[name] != nil:
+			continue
+		case shared, (template || indexName.MatchString(path.Base(name))) && IsDocument(name) && utf8.ValidString(text):
+			if text = entryLikeText(outside(text, inEntries[name]), template); text == "" {
+				continue
+			}
+			key = register.Unwrapped(text)
+		default:
+			key = fmt.Sprintf("%x", sha256.Sum256(content))
+		}
+		found[place] = loose{name, text, fingerprint.Of("file", place, key)}
+	}
+	return found
+}
+
+// lines is a run of lines in a file, from 1.
+type lines struct{ first, count int }
+
+// entryLines returns where the entries lie, by path.
+func entryLines(contents *register.Register) map[string][]lines {
+	found := map[string][]lines{}
+	for _, entry := range contents.RFCs {
+		name := contents.Files().Register
+		found[name] = append(found[name], lines{entry.Line, strings.Count(entry.Text, "\n") + 1})
+	}
+	for _, adr := range contents.ADRs {
+		found[adr.Path] = append(found[adr.Path], lines{adr.Line, strings.Count(adr.Text, "\n") + 1})
+	}
+	return found
+}
+
+// outside returns a text without some runs of lines, which ascend, and without
+// the rules that part them.
+func outside(text string, runs []lines) string {
+	var b strings.Builder
+	n := 0
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		if n++; len(runs) > 0 && n >= runs[0].first+runs[0].count {
+			runs = runs[1:]
+		}
+		if line = strings.TrimRight(line, "\r\n"); (len(runs) == 0 || n < runs[0].first) && line != "---" {
+			b.WriteString(line + "\n")
+		}
+	}
+	return b.String()
+}
+
+// FileChange is a change to guarded text that belongs to no entry.
+type FileChange struct {
+	Path          string
+	Before, After string
+	// Verb is "adds", "changes" or "deletes".
+	Verb string
+}
+
+// fileGroup gathers every such change under one ruling. It has no Files if there is none.
+func (c comparison) fileGroup() Group {
+	before, after := looseTexts(c.before), looseTexts(c.after)
+	var g Group
+	for _, place := range slices.Sorted(maps.Keys(after)) {
+		if was, is := before[place], after[place]; was.mark != is.mark {
+			change := FileChange{is.path, was.text, is.text, "changes"}
+			if _, existed := c.before.Files().Content[is.path]; !existed && was.path == "" {
+				change.Verb = "adds"
+			}
+			g.Files, g.Marks = append(g.Files, change), append(g.Marks, is.mark)
+		}
+	}
+	for _, place := range slices.Sorted(maps.Keys(before)) {
+		if was := before[place]; after[place].path == "" {
+			change := FileChange{was.path, was.text, "", "deletes"}
+			if _, stays := c.after.Files().Content[was.path]; stays {
+				change.Verb = "changes"
+			}
+			g.Files, g.Marks = append(g.Files, change), append(g.Marks, absent+was.mark)
+		}
+	}
+	slices.Sort(g.Marks)
+	return g
+}
+
+// deletedRecords lists the deleted files that are named as ADRs are. One that may
+// have been renamed or converted is left to the ruling.
+func (c comparison) deletedRecords(changes []FileChange) []string {
+	if slices.ContainsFunc(changes, func(f FileChange) bool { return f.Verb == "adds" }) ||
+		slices.ContainsFunc(c.adrs, func(pair register.Pair) bool { return pair.Before < 0 }) {
+		return nil
+	}
+	var paths []string
+	for _, f := range changes {
+		if f.Verb == "deletes" && IsDocument(f.Path) && recordName.MatchString(path.Base(f.Path)) && !templateName.MatchString(f.Path) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,41 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/rfcgate/rfcgate/register"
+)
+
+const ruleNeedsRuling = "needs-ruling"
+
+// Findings is [Compare] for lint, which cannot see rulings. All that needs one is
+// a warning, unless it is a deletion or a rewritten decision, which are errors.
+func Findings(before, after *register.Register) []register.Finding {
+	found := after.LintSince(before)
+	warn := func(g Group, path string, line int, entry string) {
+		if entry == "" || !slices.ContainsFunc(found, func(f register.Finding) bool { return f.Entry == entry }) {
+			found = append(found, register.Finding{Path: path, Line: line, Rule: ruleNeedsRuling, Severity: register.Warning, Entry: entry,
+				Message: "this " + g.Summary() + ", which needs a ruling", Fix: "open a pull request, and ask an approver to confirm it"})
+		}
+	}
+	c := newComparison(before, after)
+	for _, g := range c.groups() {
+		switch {
+		case len(g.Files) > 0:
+			deleted := c.deletedRecords(g.Files)
+			for _, f := range g.Files {
+				if slices.Contains(deleted, f.Path) {
+					found = append(found, register.Finding{Path: f.Path, Line: 1, Rule: "deleted-entry", Severity: register.Error,
+						Message: "this ADR was deleted", Fix: "restore it; to end a decision, supersede or deprecate it"})
+				} else {
+					warn(Group{Files: []FileChange{f}}, f.Path, 1, "")
+				}
+			}
+		case len(g.RFCs) > 0 && g.RFCs[0].NeedsRuling:
+			warn(g, after.Files().Register, g.RFCs[0].After.Line, g.RFCs[0].After.Number.String())
+		default:
+			warn(g, g.ADRs[0].After.Path, g.ADRs[0].After.Line, g.ADRs[0].After.Number.String())
+		}
+	}
+	return found
+}
