@@ -62,12 +62,6 @@ func (r *Repository) rebase(ctx context.Context, head gate.SHA, moved comparison
 	if err != nil {
 		return err
 	}
-	if flaw := base.flaw(base); flaw != "" {
-		return &reconcile.Failure{
-			Cause: fmt.Sprintf("The register cannot be read on %s: %s.", r.baseName(), flaw),
-			Fix:   "Fix that, or point the register's dir and ledger settings at plain files.",
-		}
-	}
 	if r.base != nil && r.base.files.Ledger != base.files.Ledger {
 		clear(r.changes)
 	}
@@ -79,4 +73,17 @@ func (r *Repository) rebase(ctx context.Context, head gate.SHA, moved comparison
 			slices.ContainsFunc(known.commits, func(sha gate.SHA) bool { return slices.Contains(arrived, sha) })
 	})
 	return nil
+}
+
+// baseFault says why the base's files cannot be loaded, if they cannot. Pull
+// requests are read all the same, so that they get their statuses.
+func (r *Repository) baseFault() gate.Fault {
+	flaw := r.base.flaw(r.base)
+	if flaw == "" {
+		return gate.Fault{}
+	}
+	return gate.Fault{
+		Cause: fmt.Sprintf("The register cannot be read on %s: %s.", r.baseName(), flaw),
+		Fix:   "Fix that, or point the register's dir and ledger settings at plain files.",
+	}
 }

@@ -1,6 +1,7 @@
 package ghsync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
+	"github.com/rfcgate/rfcgate/internal/review"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 // patience is how many Reads in a row one pull request may fail. After that it is
@@ -20,13 +23,15 @@ const patience = 3
 type inspection struct {
 	mergeBase            gate.SHA // empty until it is compared
 	commits              []gate.SHA
-	paths                []string
+	paths, added         []string
 	allCommits, allPaths bool
 
-	settled  bool // change needs no more reading
-	vetted   bool // the base was read again after it
-	change   *gate.Change
-	failures int
+	settled bool // own needs no more reading
+	vetted  bool // the base was read again after it
+	// own is the change at the branch's own paths. change is that too, unless the base has renamed them.
+	own, change *gate.Change
+	followedOn  gate.SHA // the base that change is for
+	failures    int
 }
 
 // inspectAll makes r.changes hold these heads' changes, and no others.
@@ -42,7 +47,7 @@ func (r *Repository) inspectAll(ctx context.Context, heads []gate.SHA) error {
 		if known.failures++; known.failures < patience {
 			return err
 		}
-		if known.change == nil {
+		if known.change == nil || known.change.Unreadable == "" {
 			known.change = &gate.Change{Unreadable: strings.TrimSuffix(failure.Cause, ".")}
 		}
 		return nil
@@ -50,12 +55,31 @@ func (r *Repository) inspectAll(ctx context.Context, heads []gate.SHA) error {
 }
 
 func (r *Repository) inspect(ctx context.Context, head gate.SHA, known *inspection) error {
+	if known.followedOn == r.base.sha {
+		return nil
+	}
+	if err := r.inspectOwn(ctx, head, known); err != nil {
+		return err
+	}
+	change := known.own
+	if known.mergeBase != "" && r.base.flaw(r.base) == "" && (change == nil || change.Unreadable == "") {
+		followed, err := r.followRenames(ctx, head, known)
+		if err != nil {
+			return err
+		}
+		change = cmp.Or(followed, change)
+	}
+	known.change, known.followedOn = change, r.base.sha
+	return nil
+}
+
+func (r *Repository) inspectOwn(ctx context.Context, head gate.SHA, known *inspection) error {
 	if known.settled {
 		return nil
 	}
 	if known.mergeBase == "" {
 		if head == r.base.sha {
-			known.change = nil
+			known.own = nil
 			return nil
 		}
 		found, err := r.compare(ctx, r.base.sha, head)
@@ -65,12 +89,13 @@ func (r *Repository) inspect(ctx context.Context, head gate.SHA, known *inspecti
 		if found.MergeBase.SHA == "" {
 			return &reconcile.Failure{Cause: "GitHub finds no history that a pull request shares with the base."}
 		}
-		known.mergeBase, known.change, known.vetted = found.MergeBase.SHA, nil, false
+		known.mergeBase, known.own, known.vetted = found.MergeBase.SHA, nil, false
 		known.commits, known.allCommits = found.commits()
 		known.paths, known.allPaths = found.paths()
+		known.added = found.added()
 	}
 	if known.allPaths && !slices.ContainsFunc(known.paths, r.base.dependsOn) {
-		known.change = nil
+		known.own = nil
 		return nil // not settled, since a later base may keep its ledger elsewhere
 	}
 	before, err := r.load(ctx, known.mergeBase)
@@ -81,20 +106,34 @@ func (r *Repository) inspect(ctx context.Context, head gate.SHA, known *inspecti
 	if err != nil {
 		return err
 	}
+	if known.allPaths && before.leavesFlawed(after, known.paths) {
+		known.settled, known.own = true, nil
+		return nil
+	}
+	if before.refusal != nil && after.refusal == nil {
+		// The repair says where the ledger is, so what it held before can be read after all.
+		root := before.commit.FS(ctx, after.commit)
+		files, err := register.Load(root, r.settings.Dir, after.files.Ledger)
+		if err == nil {
+			files, err = review.WithOtherFiles(root, files)
+		}
+		if err != nil {
+			return err
+		}
+		before = &version{commit: before.commit, files: files, refusal: before.refusal}
+	}
 	early, err := writesAhead(ctx, before, after, r.base.files.Ledger)
 	if err != nil {
 		return err
 	}
-	known.settled, known.change = true, before.changeTo(after)
+	known.settled, known.own = true, before.changeTo(after)
 	if early {
-		known.change = &gate.Change{Before: before.files, Unreadable: "The base has moved its ledger to " + r.base.files.Ledger + ". Merge the base in, or rebase"}
+		known.own = &gate.Change{Before: before.files, Unreadable: "The base has moved its ledger to " + r.base.files.Ledger + ". Merge the base in, or rebase"}
 	}
-	if known.change != nil {
-		known.change.MergeBase = known.mergeBase
-		known.change.Elsewhere = !known.allPaths || slices.ContainsFunc(known.paths, func(name string) bool {
-			_, was := before.files.Content[name]
-			_, is := after.files.Content[name]
-			return !was && !is
+	if known.own != nil {
+		known.own.MergeBase = known.mergeBase
+		known.own.Elsewhere = !known.allPaths || slices.ContainsFunc(known.paths, func(name string) bool {
+			return !before.holds(name) && !after.holds(name)
 		})
 	}
 	return nil
@@ -102,7 +141,7 @@ func (r *Repository) inspect(ctx context.Context, head gate.SHA, known *inspecti
 
 // writesAhead reports whether a branch changes files that are a ledger only once it is merged.
 func writesAhead(ctx context.Context, before, after *version, ledger string) (bool, error) {
-	if before.files.Ledger == ledger || after.files.Ledger == ledger {
+	if ledger == "" || before.files.Ledger == ledger || after.files.Ledger == ledger {
 		return false, nil
 	}
 	was, err := before.commit.ID(ctx, ledger)
@@ -124,7 +163,7 @@ func (r *Repository) foresee(head gate.SHA, commit gate.Commit) {
 		after.Content[file.Path] = file.Content
 	}
 	r.changes[head] = &inspection{
-		mergeBase: commit.Parent, commits: []gate.SHA{head}, allCommits: true,
-		settled: true, vetted: true, change: &gate.Change{MergeBase: commit.Parent, Before: r.base.files, After: after},
+		mergeBase: commit.Parent, commits: []gate.SHA{head}, allCommits: true, allPaths: true,
+		settled: true, vetted: true, own: &gate.Change{MergeBase: commit.Parent, Before: r.base.files, After: after},
 	}
 }

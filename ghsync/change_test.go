@@ -170,3 +170,19 @@ func TestAHugeBranchIsNotBlamedForALedgerThatMoved(t *testing.T) {
 	w.push("", files{"doc/adr/0001-x.md": "# 1. X\n"})
 	equal(t, "change", w.read(gate.Watch{}).Pulls[0].Change, nil)
 }
+
+func TestPullRequestsAreReadWhileTheBaseIsUnfit(t *testing.T) {
+	w := newWorld(t, setup{})
+	must(w.remote.Commit(fakegithub.Change{Files: files{rfcPath: "ADR.md"}, Modes: files{rfcPath: fakegithub.ModeSymlink}}))
+	w.open("code", files{"main.go": "x"})
+	got := w.read(gate.Watch{})
+	equal(t, "the cause", strings.Contains(got.Unreadable.Cause, "RFC.md is a symbolic link"), true)
+	equal(t, "names a fix", got.Unreadable.Fix != "", true)
+	equal(t, "change", got.Pulls[0].Change, nil)
+}
+
+func TestTheBotReadsFilesAsLargeAsTheCommandsDo(t *testing.T) {
+	w := newWorld(t, setup{})
+	w.push("", files{rfcPath: strings.Repeat("x", 17<<20)})
+	equal(t, "size", len(w.read(gate.Watch{}).Files.Content[rfcPath]), 17<<20)
+}

@@ -23,6 +23,7 @@ type comparison struct {
 	Files   []struct {
 		Name     string `json:"filename"`
 		Previous string `json:"previous_filename"`
+		Status   string `json:"status"`
 	} `json:"files"`
 	// brief is set where GitHub could list neither the commits nor the files.
 	brief bool
@@ -97,4 +98,14 @@ func (c comparison) paths() (listed []string, all bool) {
 		}
 	}
 	return listed, !c.brief && len(c.Files) < maxCompared
+}
+
+// added returns the listed paths that are new.
+func (c comparison) added() (listed []string) {
+	for _, file := range c.Files {
+		if file.Status == "added" {
+			listed = append(listed, file.Name)
+		}
+	}
+	return listed
 }

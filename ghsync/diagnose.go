@@ -52,6 +52,8 @@ func (r *Repository) diagnose(ctx context.Context) []diagnosis.Finding {
 	findings = append(findings, baseTrial.Pass(fmt.Sprintf("%s is at %.7s.", r.baseName(), head)))
 	if _, err := r.advance(ctx, gate.Watch{}, head); err != nil {
 		findings = append(findings, failed(filesTrial, err))
+	} else if fault := r.baseFault(); fault.Cause != "" {
+		findings = append(findings, filesTrial.Fail(fault.Cause, fault.Fix))
 	} else {
 		findings = append(findings, diagnoseFiles(r.base.files))
 	}

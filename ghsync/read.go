@@ -50,7 +50,7 @@ func (r *Repository) read(ctx context.Context, watch gate.Watch) (gate.Snapshot,
 		return gate.Snapshot{}, err
 	}
 	snapshot := gate.Snapshot{
-		Repo: r.describe(), Head: r.base.sha, Files: r.base.files,
+		Repo: r.describe(), Head: r.base.sha, Files: r.base.files, Unreadable: r.baseFault(),
 		Branches: map[string]gate.SHA{},
 	}
 	if err := r.reportAuthors(ctx, watch, since, &snapshot); err != nil {

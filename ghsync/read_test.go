@@ -104,9 +104,6 @@ func TestReadExplainsWhatIsMissing(t *testing.T) {
 		"revoked":       {harm: func(w *world) { w.hub.SetRevoked(true) }, says: "GITHUB_TOKEN"},
 		"permission":    {harm: func(w *world) { w.hub.SetPermission("pull_requests", "") }, says: "Pull requests"},
 		"base":          {setup{register: func(r *config.Register) { r.Base = "trunk" }}, func(*world) {}, "no branch trunk"},
-		"link": {harm: func(w *world) {
-			must(w.remote.Commit(fakegithub.Change{Files: files{rfcPath: "ADR.md"}, Modes: files{rfcPath: fakegithub.ModeSymlink}}))
-		}, says: "RFC.md is a symbolic link"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, c.setup)

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/ghsync/internal/gitfs"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -36,6 +39,10 @@ func (r *Repository) load(ctx context.Context, sha gate.SHA) (*version, error) {
 	v := &version{sha: sha, commit: r.objects.Commit(r.session, string(sha)), asked: map[string]bool{}, above: map[string]bool{}}
 	root := v.commit.FS(ctx, like)
 	v.files, v.refusal = register.Load(root, r.settings.Dir, r.settings.Ledger)
+	if v.refusal == nil {
+		// A link among the other files is guarded by its id, and is no flaw.
+		v.files, v.refusal = review.WithOtherFiles(v.commit.FS(ctx, like), v.files)
+	}
 	if failure, ok := errors.AsType[*reconcile.Failure](v.refusal); ok {
 		return nil, failure
 	}
@@ -52,9 +59,29 @@ func (r *Repository) load(ctx context.Context, sha gate.SHA) (*version, error) {
 	return v, nil
 }
 
+func (v *version) holds(name string) bool {
+	_, found := v.files.Content[name]
+	return found
+}
+
+// mayBeRecord matches the paths that are guarded while it is unknown where the ledger is.
+var mayBeRecord = regexp.MustCompile(`(?i)(^|/)(\.adr-dir|(adr|rfc)\.md|(adrs?|[^/]*decisions)/.*)$`)
+
+// leavesFlawed reports whether a later version has this one's flaw, and the same
+// register and ledger. paths are all that differ between the two.
+func (v *version) leavesFlawed(later *version, paths []string) bool {
+	flaw := v.flaw(v)
+	return flaw != "" && flaw == later.flaw(later) && !slices.ContainsFunc(paths, func(name string) bool {
+		if v.refusal != nil {
+			return mayBeRecord.MatchString(name)
+		}
+		return name == ".adr-dir" || hides(name, v.files) || within(name, v.files.Ledger)
+	})
+}
+
 // dependsOn reports whether a change to a path could change what is loaded.
 func (v *version) dependsOn(name string) bool {
-	if v.above[name] || v.asked[path.Dir(name)] {
+	if v.refusal != nil && mayBeRecord.MatchString(name) || v.above[name] || v.asked[path.Dir(name)] {
 		return true
 	}
 	for ; name != "." && name != "/"; name = path.Dir(name) {
@@ -72,8 +99,7 @@ func (v *version) flaw(earlier *version) string {
 		return v.refusal.Error()
 	}
 	for _, unfit := range v.unfit {
-		_, wasFile := earlier.files.Content[unfit.Path]
-		if wasFile || hides(unfit.Path, v.files) || hides(unfit.Path, earlier.files) {
+		if earlier.holds(unfit.Path) && review.Guarded(earlier.files, unfit.Path) || hides(unfit.Path, v.files) || hides(unfit.Path, earlier.files) {
 			return unfit.Error()
 		}
 	}
@@ -90,6 +116,9 @@ func within(name, folder string) bool { return name == folder || strings.HasPref
 func (v *version) changeTo(later *version) *gate.Change {
 	if flaw := later.flaw(v); flaw != "" {
 		return &gate.Change{Before: v.files, Unreadable: flaw}
+	}
+	if v.flaw(v) != "" {
+		return &gate.Change{Before: v.files, After: later.files, Repairs: true}
 	}
 	if later.files.Ledger == v.files.Ledger && len(later.files.Changed(v.files)) == 0 {
 		return nil

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os/exec"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -47,7 +49,12 @@ func (c *Checkout) Base(ctx context.Context, ref string) (register.Files, error)
 		c.notify("HEAD shares no history with " + ref + " in this clone, so its tip is the base; a shallow clone needs git fetch --unshallow")
 		fork = commit
 	}
-	return c.atCommit(ctx, fork)
+	return c.atCommit(ctx, fork, review.WithOtherFiles)
+}
+
+// WithOtherFiles adds the rest of the ledger's folder to the working files, as [Checkout.Base] does to its own.
+func (c *Checkout) WithOtherFiles(files register.Files) (register.Files, error) {
+	return review.WithOtherFiles(newDisk(c.root), files)
 }
 
 // Published returns the files of the branch that others build on: the default
@@ -55,7 +62,7 @@ func (c *Checkout) Base(ctx context.Context, ref string) (register.Files, error)
 func (c *Checkout) Published(ctx context.Context) register.Files {
 	for _, ref := range []string{"origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "HEAD"} {
 		if commit, err := c.resolve(ctx, ref); err == nil {
-			files, _ := c.atCommit(ctx, commit)
+			files, _ := c.atCommit(ctx, commit, nil)
 			return files
 		}
 	}
@@ -74,13 +81,18 @@ func (c *Checkout) resolve(ctx context.Context, ref string) (string, error) {
 	return commit, err
 }
 
-func (c *Checkout) atCommit(ctx context.Context, commit string) (register.Files, error) {
+// atCommit loads a commit's files, and whatever extend, which may be nil, adds to them.
+func (c *Checkout) atCommit(ctx context.Context, commit string, extend func(fs.FS, register.Files) (register.Files, error)) (register.Files, error) {
 	tree, err := openTree(c.gitCommand(ctx, "cat-file", "--batch", "--follow-symlinks"), commit, c.FromTop("."))
 	if err != nil {
 		return register.Files{}, err
 	}
 	defer tree.close()
-	return c.load(tree)
+	files, err := c.load(tree)
+	if err != nil || extend == nil {
+		return files, err
+	}
+	return extend(tree, files)
 }
 
 // MergeLines merges three files line by line into ours, as git does without a

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -44,7 +45,7 @@ the register's folder or its file. Errors give exit status 1; warnings do not.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.base, "base", "", "also find entries deleted and decisions rewritten since the branch left `REF`")
+	flags.StringVar(&f.base, "base", "", "also find what was deleted, rewritten or needs a ruling since the branch left `REF`")
 	flags.BoolVar(&f.fix, "fix", false, "mend what is mechanical, then report the rest")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print the diff and write nothing")
 	flags.StringVar(&f.format, "format", "text", "`FORMAT` of the findings: text, json or github")
@@ -110,7 +111,14 @@ func (a *app) findings(ctx context.Context, c *checkout.Checkout, f lintFlags) (
 	}
 	findings := r.Lint()
 	if base != nil {
-		findings = append(findings, r.LintSince(base)...)
+		if files, err = c.WithOtherFiles(files); err != nil {
+			return nil, err
+		}
+		now, err := register.Parse(files)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, review.Findings(base, now)...)
 	}
 	if len(findings) == 0 {
 		return nil, r.absent()

@@ -25,7 +25,9 @@ func (r Record) Card(p Policy, m Memory) Card {
 		card.Ref.After, card.Ref.Rulings = rulings[len(rulings)-1].Seq, len(rulings)
 	}
 	if r.Home == homeLedger {
-		card.Title, card.ADRs = r.LoneADR.Title, []register.ADRNumber{r.LoneADR.ADR}
+		if card.Title = r.LoneADR.Title; r.LoneADR.ADR != 0 {
+			card.ADRs = []register.ADRNumber{r.LoneADR.ADR}
+		}
 	}
 	if v.known {
 		card.Ref.Seen = v.entry.Digest()

@@ -127,9 +127,16 @@ func (p *pass) readBase() bool {
 	if p.Memory.Head != s.Head {
 		p.Memory.Head, p.Memory.HeadSince = s.Head, p.Now
 	}
-	if err := p.Reviews.setBase(s.Files); err != nil {
-		p.Fault = Fault{Cause: "The register on " + s.Repo.Base + " cannot be read: " + message.Sentence(err.Error()),
-			Fix: "Fix the file; rulings are kept, and wait until then."}
+	fault := s.Unreadable
+	if fault.Cause == "" {
+		if err := p.Reviews.setBase(s.Files); err != nil {
+			fault = Fault{Cause: "The register on " + s.Repo.Base + " cannot be read: " + message.Sentence(err.Error()),
+				Fix: "Fix the file; rulings are kept, and wait until then."}
+		}
+	}
+	p.Reviews.setBroken(fault.Cause != "")
+	if fault.Cause != "" {
+		p.Fault = fault
 		return false
 	}
 	p.baseChanged = !review.SameFiles(p.Base, s.Files)

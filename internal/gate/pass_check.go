@@ -15,6 +15,8 @@ import (
 // longestReason is GitHub's cap on a status's description.
 const longestReason = 140
 
+const seeComment = " See the comment."
+
 // finding is the check on one pull request, with what its comment should say.
 type finding struct {
 	Status
@@ -49,7 +51,7 @@ func (p *pass) planChecks() {
 	for _, pull := range p.revoked {
 		// Left green, it could be opened again and merged before the next pass.
 		if _, judged := byHead[pull.Head]; !judged && pull.Head != "" {
-			byHead[pull.Head], shown[pull.Head] = Status{Verdict: Failure, Reason: "Its ruling is cancelled: it " + pull.whyClosed() + "."}, Status{Verdict: Success}
+			byHead[pull.Head], shown[pull.Head] = Status{Verdict: Failure, Reason: "Its ruling is cancelled: it " + pull.whyClosed() + ". To ask again, open it against the base."}, Status{Verdict: Success}
 			p.setStatus(pull.Head, Status{}, byHead[pull.Head])
 		}
 	}
@@ -155,6 +157,9 @@ func (p *pass) check(pull Pull) finding {
 		_, commented := p.Memory.Comments[pull.Number]
 		if f.Reason = reasons[0]; !commented && utf8.RuneCountInString(f.Reason) <= longestReason {
 			f.lines = nil
+		} else if utf8.RuneCountInString(f.Reason) > longestReason {
+			// The next step comes last, and would be cut off.
+			f.Reason = message.Excerpt(f.Reason, longestReason-len(seeComment)) + seeComment
 		}
 	}
 	return f
@@ -163,7 +168,7 @@ func (p *pass) check(pull Pull) finding {
 func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 	summary := n.Summary()
 	for _, r := range p.records {
-		pending, found := r.findPending(pull.Number, n.Digest())
+		pending, found := r.pendingOn(pull.Number, n)
 		switch {
 		case !found || pending.Owner != r.Key:
 		case pending.ruled():
@@ -180,9 +185,9 @@ func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 	case pull.Draft:
 		return verdict(Failure, "It "+summary+". Mark it ready for review to ask for the ruling.", "")
 	case p.baseRead:
-		return verdict(Failure, "It "+summary+", which can be ruled on once it is up to date with the base.", "")
+		return verdict(Failure, "It "+summary+", which can be ruled on once it is up to date. Merge the base in.", "")
 	}
-	return verdict(Failure, "It "+summary+", which cannot be ruled on until the base's files are mended.", "")
+	return verdict(Failure, "It "+summary+", which cannot be ruled on yet. Fix the base's files first.", "")
 }
 
 // checkOwn judges one of the bot's pull requests by its acts. A zero finding
@@ -191,7 +196,7 @@ func (p *pass) checkOwn(r Record, b Branch, pull Pull) finding {
 	at := b.index(pull.Head)
 	switch {
 	case at < 0:
-		return verdict(Failure, "It was changed by hand while the base's files cannot be read.", r.Link)
+		return verdict(Failure, "It was changed by hand while the base's files cannot be read. Fix those first.", r.Link)
 	case len(b.Landed) > 0 && slices.Equal(b.Landed, b.Pushes[at].acts()):
 		return finding{}
 	case b.Name != r.Branch.Name:
@@ -205,7 +210,7 @@ func (p *pass) checkOwn(r Record, b Branch, pull Pull) finding {
 	case push.Number != wanted.Number || push.ADR != 0 && push.ADR != wanted.ADR:
 		return verdict(Failure, "Do not merge: its number was taken. The bot is rebuilding it.", r.Link)
 	case !p.baseRead:
-		return verdict(Pending, "It waits until the base's files are mended.", r.Link)
+		return verdict(Pending, "It waits until the base's files are fixed.", r.Link)
 	}
 	if flaw := p.whyRebuild(push, pull); flaw != "" {
 		return verdict(Failure, "Do not merge: "+flaw+". The bot is rebuilding it.", r.Link)
@@ -249,7 +254,7 @@ func (p *pass) checkQueueCommit(commit QueueCommit, findings map[PullNumber]find
 	}
 	for _, n := range reviewed.Groups {
 		if slices.ContainsFunc(n.Marks, func(mark string) bool { return !slices.Contains(ruled, mark) }) {
-			return verdict(Failure, "With those ahead of it in the queue, it "+n.Summary()+" without a ruling.", "")
+			return verdict(Failure, "With those ahead of it in the queue, it "+n.Summary()+" without a ruling. Merge the base in, and queue it again.", "")
 		}
 	}
 	if own := findings[commit.Pull]; own.Verdict == Failure {

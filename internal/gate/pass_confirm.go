@@ -33,7 +33,7 @@ func (p *pass) findPending() {
 	}
 	for _, r := range p.records {
 		for _, pending := range r.Pending {
-			if pending.Merged && (!p.baseChanged || review.MarksIn(p.base).HasAll(pending.Marks)) {
+			if pending.Merged && (!p.baseChanged || review.MarksIn(p.base).HasAll(pending.allMarks())) {
 				placed[r] = append(placed[r], pending)
 			}
 		}
@@ -64,7 +64,7 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 		}
 	}
 	for _, n := range reviewed.Groups {
-		if pull.Draft && !p.isPending(pull.Number, n.Digest()) {
+		if pull.Draft && !p.isPending(pull.Number, n) {
 			continue
 		}
 		records, states := p.recordsOf(pull, n)
@@ -79,7 +79,7 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 		if faults := p.faults(reviewed); len(faults) > 0 {
 			pending.Fault = faults[0]
 		}
-		pending = p.continueOrAnnounce(records[0], pending)
+		pending = p.continueOrAnnounce(records[0], records[0].tie(pending, n))
 		for i, r := range records {
 			// An RFC whose ADR is only superseded along the way gets no Confirm on its card.
 			pending.To = states[i]
@@ -90,9 +90,9 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 	}
 }
 
-func (p *pass) isPending(pull PullNumber, digest register.Digest) bool {
+func (p *pass) isPending(pull PullNumber, group review.Group) bool {
 	return slices.ContainsFunc(p.records, func(r *Record) bool {
-		_, found := r.findPending(pull, digest)
+		_, found := r.pendingOn(pull, group)
 		return found
 	})
 }
@@ -100,6 +100,9 @@ func (p *pass) isPending(pull PullNumber, digest register.Digest) bool {
 // recordsOf returns the records that a group concerns, its owner first, and the
 // state that it gives each, if it changes that.
 func (p *pass) recordsOf(pull Pull, n review.Group) (records []*Record, states []register.State) {
+	if len(n.Files) > 0 {
+		return []*Record{p.loneRecord(pull, review.ADRChange{After: register.ADR{Title: n.Files[0].Path}})}, []register.State{""}
+	}
 	adds := slices.IndexFunc(n.ADRs, func(part review.ADRChange) bool { return part.Before.Text == "" })
 	if len(n.RFCs) == 0 || adds >= 0 && !n.RFCs[0].NeedsRuling {
 		records, states = append(records, p.loneRecord(pull, n.ADRs[max(adds, 0)])), append(states, "")
@@ -146,7 +149,8 @@ func (p *pass) loneRecord(pull Pull, part review.ADRChange) *Record {
 // trackLoneADR notes whether the base has a lone ADR, in this or an earlier wording.
 func (p *pass) trackLoneADR(r *Record) {
 	adr, found := p.base.ADR(r.LoneADR.ADR)
-	r.seeInLedger(found && (adr.Title == r.LoneADR.Title || r.inLedger()))
+	_, isFile := p.base.Files().Content[r.LoneADR.Title]
+	r.seeInLedger(isFile || found && (adr.Title == r.LoneADR.Title || r.inLedger()))
 }
 
 // continueOrAnnounce keeps the age of a change that was pending already, or

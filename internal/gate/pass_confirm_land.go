@@ -61,11 +61,11 @@ func (p *pass) landings() []landing {
 		var arrived bool
 		if !merged {
 			// GitHub moves the base first, and a person may copy a change there.
-			arrived = onBase().HasAll(pending.Marks) && !review.FilesHave(p.Base, pending.Marks)
+			arrived = onBase().HasAll(pending.allMarks()) && !review.FilesHave(p.Base, pending.allMarks())
 		} else if contents, err := register.Parse(pull.Result); err == nil {
-			arrived = review.MarksIn(contents).HasAll(pending.Marks)
+			arrived = review.MarksIn(contents).HasAll(pending.allMarks())
 		} else {
-			arrived = onBase().HasAll(pending.Marks)
+			arrived = onBase().HasAll(pending.allMarks())
 		}
 		switch acts := owner.confirmations(pending); {
 		case arrived:

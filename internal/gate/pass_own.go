@@ -129,20 +129,19 @@ func (p *pass) sameEffect(r Record, pull Pull) bool {
 // handOver leaves a pull request to the person who changed it. Rulings that the
 // check asks for count as confirmations, for as long as it holds their text.
 func (p *pass) handOver(r *Record, pull Pull) {
-	var digest register.Digest
+	taken := TakenOver{Pull: pull.Number}
 	if files, ok := p.replay(*r, pull); ok {
 		if needs := review.Merged(pull.Change.Before, nil, pull.Change.Before, files).Groups; len(needs) == 1 {
-			digest = needs[0].Digest()
+			taken.ChangeDigest, taken.Exact = needs[0].Digest(), needs[0].Exact()
 		}
 	}
-	taken := TakenOver{Pull: pull.Number, ChangeDigest: digest}
 	var rest []Event
 	for _, act := range r.actsIn(r.Branch.current()) {
 		if act.Kind == Raise {
 			p.keepRaisedText(r)
 			r.moveToPull(pull.Number)
 		}
-		if digest != "" && (act.Kind.decides() || act.Kind == Amend) {
+		if taken.ChangeDigest != "" && (act.Kind.decides() || act.Kind == Amend) {
 			taken.Acts = append(taken.Acts, act.Seq)
 		} else {
 			rest = append(rest, act)

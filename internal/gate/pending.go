@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
@@ -18,7 +19,9 @@ type PendingConfirm struct {
 	// numbers. ChangeDigest stands for the marks: a confirmation is tied to it.
 	Marks        []string        `json:"marks"`
 	ChangeDigest register.Digest `json:"seal"`
-	Owner        Key             `json:"lead"`
+	// Exact stands for the text that Marks leave out. The first release stored none.
+	Exact []string `json:"exact,omitempty"`
+	Owner Key      `json:"lead"`
 	// After is the owner's newest unlanded ruling, for the other records' buttons.
 	After int64 `json:"after,omitempty"`
 
@@ -71,9 +74,41 @@ func (r Record) findPending(where PullNumber, digest register.Digest) (PendingCo
 	return r.Pending[i], true
 }
 
+// allMarks stands for the entries to the letter.
+func (a PendingConfirm) allMarks() []string { return slices.Concat(a.Marks, a.Exact) }
+
+// pendingOn finds what is pending for a group of a pull request's changes.
+func (r Record) pendingOn(pull PullNumber, group review.Group) (PendingConfirm, bool) {
+	i := slices.IndexFunc(r.Pending, func(a PendingConfirm) bool {
+		return a.Pull == pull && slices.Equal(a.Marks, group.Marks) && group.Matches(a.Exact)
+	})
+	if i < 0 {
+		return PendingConfirm{}, false
+	}
+	return r.Pending[i], true
+}
+
+// tie keeps a change's digest for as long as its text stands. Where the text has
+// changed and the marks have not, it gives a new one, so that confirmations lapse.
+func (r Record) tie(pending PendingConfirm, group review.Group) PendingConfirm {
+	if old, found := r.pendingOn(pending.Pull, group); found {
+		if pending.ChangeDigest = old.ChangeDigest; len(old.Exact) > 0 {
+			pending.Exact = old.Exact
+		}
+		return pending
+	}
+	sameMarks := func(old PendingConfirm) bool {
+		return old.Pull == pending.Pull && slices.Equal(old.Marks, pending.Marks)
+	}
+	if slices.ContainsFunc(r.Pending, sameMarks) || r.TakenOver.Pull == pending.Pull && !group.Matches(r.TakenOver.Exact) {
+		pending.ChangeDigest = register.Digest(fingerprint.Of(pending.allMarks()...))
+	}
+	return pending
+}
+
 // pendingFor puts a group of changes into words for the card.
 func pendingFor(group review.Group) PendingConfirm {
-	pending := PendingConfirm{Marks: group.Marks, ChangeDigest: group.Digest(), Summary: group.Summary(),
+	pending := PendingConfirm{Marks: group.Marks, Exact: group.Exact(), ChangeDigest: group.Digest(), Summary: group.Summary(),
 		Promotes: group.Promotes(), Rewords: group.Rewords()}
 	shown := group.Shown()
 	pending.Quote, pending.Diff = shown.Quote, shown.Diff

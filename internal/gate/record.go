@@ -96,7 +96,8 @@ type Record struct {
 	Mentioned time.Time `json:"nudged,omitzero"`    // when a change last mentioned those whom it concerns
 }
 
-// LoneADR is an ADR that no RFC points at.
+// LoneADR is an ADR that no RFC points at. For a file that holds no entry, ADR is
+// zero and Title is its path.
 type LoneADR struct {
 	ADR   register.ADRNumber `json:"adr"`
 	Title string             `json:"title"`
@@ -107,6 +108,7 @@ type LoneADR struct {
 type TakenOver struct {
 	Pull         PullNumber      `json:"pull"`
 	ChangeDigest register.Digest `json:"seal"`
+	Exact        []string        `json:"exact,omitempty"`
 	Acts         []int64         `json:"acts"`
 }
 
@@ -144,6 +146,8 @@ func (r Record) clone() Record {
 // name is how sentences refer to the record.
 func (r Record) name() string {
 	switch {
+	case r.Home == homeLedger && r.LoneADR.ADR == 0:
+		return r.LoneADR.Title
 	case r.Home == homeLedger:
 		return r.LoneADR.ADR.String()
 	case r.Number == 0:

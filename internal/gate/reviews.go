@@ -13,6 +13,8 @@ type Reviews struct {
 	base     register.Files
 	contents *register.Register
 	byChange map[*Change]*review.Review
+	// broken is set while the real base cannot be read, and base is the last that could.
+	broken bool
 }
 
 // setBase sets the base. If that cannot be parsed, the last one stays.
@@ -27,9 +29,16 @@ func (rs *Reviews) setBase(base register.Files) error {
 	return err
 }
 
+func (rs *Reviews) setBroken(broken bool) {
+	if rs.broken != broken {
+		rs.broken = broken
+		clear(rs.byChange)
+	}
+}
+
 func (rs *Reviews) of(change *Change) *review.Review {
 	if rs.byChange[change] == nil {
-		rs.byChange[change] = change.reviewOn(rs.base, rs.contents)
+		rs.byChange[change] = rs.review(change)
 	}
 	return rs.byChange[change]
 }
@@ -55,10 +64,15 @@ func (rs *Reviews) dropBase() {
 	}
 }
 
-// reviewOn judges a change as it would land on base, whose contents are given.
-func (c *Change) reviewOn(base register.Files, contents *register.Register) *review.Review {
+// review judges a change as it would land on the base.
+func (rs *Reviews) review(c *Change) *review.Review {
 	if c.Unreadable != "" {
 		return review.Unreadable(c.Unreadable)
 	}
-	return review.Merged(base, contents, c.Before, c.After)
+	if rs.broken {
+		if _, err := register.Parse(c.Before); err != nil || c.Repairs {
+			return review.Repair(c.Before, c.After, rs.contents)
+		}
+	}
+	return review.Merged(rs.base, rs.contents, c.Before, c.After)
 }

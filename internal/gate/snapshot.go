@@ -41,6 +41,8 @@ type Snapshot struct {
 	Repo  Repo
 	Head  SHA // empty while the repository has no commit
 	Files register.Files
+	// Unreadable says why Files is incomplete, if it is: one is a symbolic link, say.
+	Unreadable Fault
 	// Authors are the logins of the people who changed the register's file since
 	// Watch.Head. Where that cannot be told, they are all who wrote a commit.
 	Authors []string
@@ -113,6 +115,8 @@ type Change struct {
 	Before, After register.Files
 	// Elsewhere is set when other files change too.
 	Elsewhere bool
+	// Repairs is set when Before is incomplete, as a [Snapshot] can be, and After is not.
+	Repairs bool
 	// Unreadable says why the head's files could not be read, if they could not: too
 	// large, say, or a symbolic link where a file was.
 	Unreadable string

@@ -43,7 +43,7 @@ func WithOtherFiles(root fs.FS, files register.Files) (register.Files, error) {
 	if files.Ledger == "" || strings.EqualFold(path.Ext(files.Ledger), ".md") {
 		return files, nil
 	}
-	files.Content = maps.Clone(files.Content)
+	files.Content = maps.Collect(maps.All(files.Content))
 	err := fs.WalkDir(root, files.Ledger, func(name string, item fs.DirEntry, err error) error {
 		_, loaded := files.Content[name]
 		switch {
@@ -52,7 +52,11 @@ func WithOtherFiles(root fs.FS, files register.Files) (register.Files, error) {
 		case err == nil && item.IsDir() && files.Ledger == "." && name != ".":
 			return fs.SkipDir
 		case err == nil && !item.IsDir() && !loaded && InLedgerFolder(files, name):
-			files.Content[name], err = readOther(root, name, item)
+			var id BlobID
+			if info, err := item.Info(); err == nil {
+				id, _ = info.Sys().(BlobID)
+			}
+			files.Content[name], err = ReadOther(root, name, id)
 		}
 		return err
 	})
@@ -62,23 +66,18 @@ func WithOtherFiles(root fs.FS, files register.Files) (register.Files, error) {
 // BlobID is git's id of a file. A file system that knows it gives it as [fs.FileInfo.Sys].
 type BlobID string
 
-// readOther returns a document's content, and for any other file a line that
-// stands for its bytes, so that pictures are neither fetched nor stored.
-func readOther(root fs.FS, name string, item fs.DirEntry) ([]byte, error) {
-	info, err := item.Info()
-	if err != nil {
-		return nil, err
-	}
-	id, known := info.Sys().(BlobID)
-	if IsDocument(name) || !known {
+// ReadOther returns a document's content, and for any other file a line that stands
+// for its bytes, so that pictures are neither fetched nor stored. id may be empty.
+func ReadOther(root fs.FS, name string, id BlobID) ([]byte, error) {
+	if IsDocument(name) || id == "" {
 		content, err := fs.ReadFile(root, name)
 		switch {
 		case err == nil && IsDocument(name):
 			return content, nil
-		case err != nil && !errors.Is(err, fs.ErrNotExist) && info.Mode().IsRegular():
-			return nil, err
-		case !known:
+		case id == "": // on a disk, where a link may lead to a folder or to nothing
 			id = BlobID(fmt.Sprintf("%x", sha256.Sum256(content)))
+		case !errors.Is(err, fs.ErrNotExist):
+			return nil, err
 		}
 	}
 	return []byte("(not shown; its id is " + id + ")\n"), nil

@@ -11,8 +11,8 @@ import (
 // its ADRs, several RFCs with the ADR that they share, an ADR with the one that
 // it supersedes.
 type Group struct {
-	RFCs  []RFCChange
-	ADRs  []ADRChange
+	RFCs []RFCChange
+	ADRs []ADRChange
 	// Files is set in a group of its own.
 	Files []FileChange
 	Marks []string // sorted

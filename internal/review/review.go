@@ -7,6 +7,7 @@ package review
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
@@ -82,6 +83,9 @@ func (c Claim) lostTo(contents *register.Register) bool {
 
 // Unreadable is the review of a change whose files cannot be read, for this cause.
 func Unreadable(fault string) *Review {
+	if !strings.Contains(fault, "; ") && !strings.Contains(fault, ". ") {
+		fault += "; fix that, and push again" // it names no next step of its own
+	}
 	return &Review{Faults: []string{message.Sentence(fault)}, Unreadable: true}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 // Git's modes.
@@ -236,7 +237,7 @@ func (c *Commit) Mode(ctx context.Context, name string) (string, error) {
 }
 
 // maxFile is the size of the largest file that is read.
-const maxFile = 16 << 20
+const maxFile = register.MaxFileSize
 
 const lfsPointer = "version https://git-lfs.github.com/spec/"
 

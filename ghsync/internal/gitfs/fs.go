@@ -8,10 +8,12 @@ import (
 	"path"
 	"slices"
 	"time"
+
+	"github.com/rfcgate/rfcgate/internal/review"
 )
 
 // maxTotal bounds what one FS reads, however many files there are.
-const maxTotal = 64 << 20
+const maxTotal = 3 * maxFile
 
 // FS serves fs.ReadFile, fs.ReadDir and fs.Stat to one goroutine. What ReadFile
 // returns is shared with the cache, and must not be changed.
@@ -120,7 +122,7 @@ func (i info) Name() string       { return i.entry.Name }
 func (i info) Size() int64        { return i.entry.Size }
 func (i info) ModTime() time.Time { return time.Time{} }
 func (i info) IsDir() bool        { return i.entry.IsDir() }
-func (i info) Sys() any           { return nil }
+func (i info) Sys() any           { return review.BlobID(i.entry.SHA) }
 
 func (i info) Mode() fs.FileMode {
 	if i.IsDir() {
