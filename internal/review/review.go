@@ -159,6 +159,10 @@ func Compare(before, after *register.Register) *Review {
 	c := newComparison(before, after)
 	r := &Review{Groups: c.groups(), Claims: claimsOf(before, after)}
 	r.Faults = c.faults(r.Groups)
+	if len(c.deletions()) > 0 {
+		// Loose text is most likely what is left of the entry, which is to be put back.
+		r.Groups = slices.DeleteFunc(r.Groups, func(g Group) bool { return len(g.Files) > 0 })
+	}
 	for _, pair := range c.rfcs {
 		if pair.After < 0 {
 			continue

@@ -19,7 +19,8 @@ func (n Group) Summary() string {
 		is := part.After
 		switch {
 		case !part.NeedsRuling:
-		case part.Base < 0 && is.State == register.Open, part.Before.State == is.State && !decided(is) && part.Before.Outline().Status != is.Outline().Status:
+		case part.Base < 0 && is.State == register.Open && !saysUndecided(is.Outline().Status),
+			part.Before.State == is.State && !decided(is) && part.Before.Outline().Status != is.Outline().Status:
 			clauses = append(clauses, "gives "+is.Number.String()+" the status “"+message.Squeeze(is.Outline().Status)+"”")
 		case part.Base >= 0 && part.Before.State == is.State && is.State == register.Unknown:
 			clauses = append(clauses, "edits "+is.Number.String())
