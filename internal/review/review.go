@@ -160,8 +160,11 @@ func Compare(before, after *register.Register) *Review {
 	r := &Review{Groups: c.groups(), Claims: claimsOf(before, after)}
 	r.Faults = c.faults(r.Groups)
 	if len(c.deletions()) > 0 {
-		// Loose text is most likely what is left of the entry, which is to be put back.
-		r.Groups = slices.DeleteFunc(r.Groups, func(g Group) bool { return len(g.Files) > 0 })
+		// What is left of an entry without its heading joins the preamble or the
+		// Resolution above. It is to be put back, so nobody is asked about it.
+		r.Groups = slices.DeleteFunc(r.Groups, func(g Group) bool {
+			return len(g.ADRs) == 0 && !slices.ContainsFunc(g.RFCs, func(rfc RFCChange) bool { return rfc.Before.State != rfc.After.State || rfc.reworded() })
+		})
 	}
 	for _, pair := range c.rfcs {
 		if pair.After < 0 {
