@@ -186,3 +186,14 @@ func TestTheBotReadsFilesAsLargeAsTheCommandsDo(t *testing.T) {
 	w.push("", files{rfcPath: strings.Repeat("x", 17<<20)})
 	equal(t, "size", len(w.read(gate.Watch{}).Files.Content[rfcPath]), 17<<20)
 }
+
+func TestALinkInALedgersFolderIsGuardedByItsID(t *testing.T) {
+	const link = "doc/adr/0002-shared.md"
+	w := newWorld(t, setup{empty: true})
+	must(w.remote.Commit(fakegithub.Change{Files: files{"doc/adr/0001-x.md": "# 1. X\n", link: "../a.md"}, Modes: files{link: fakegithub.ModeSymlink}}))
+	must(w.remote.Commit(fakegithub.Change{Branch: "aimed", Files: files{link: "../b.md"}, Modes: files{link: fakegithub.ModeSymlink}}))
+	must(w.remote.OpenPull(fakegithub.NewPull{Branch: "aimed"}))
+	got := w.read(gate.Watch{})
+	equal(t, "the base's fault", got.Unreadable, gate.Fault{})
+	equal(t, "change", summary(got.Pulls[0].Change), link)
+}

@@ -34,7 +34,10 @@ func (r *Repository) reportTrials(ctx context.Context, heads map[string]gate.SHA
 				if err != nil {
 					return nil, err
 				}
-				change = r.base.changeTo(after)
+				// Where no files can be loaded, the pull request's own status has to do.
+				if change = r.base.changeTo(after); r.base.refusal != nil && r.base.leavesFlawed(after, nil) {
+					change = nil
+				}
 			}
 			changes[head] = change
 			trials = append(trials, gate.QueueCommit{Pull: p.Number, Head: head, Change: change})

@@ -99,7 +99,9 @@ func (v *version) flaw(earlier *version) string {
 		return v.refusal.Error()
 	}
 	for _, unfit := range v.unfit {
-		if earlier.holds(unfit.Path) && review.Guarded(earlier.files, unfit.Path) || hides(unfit.Path, v.files) || hides(unfit.Path, earlier.files) {
+		// A link in a ledger's folder is guarded by its id, unless it takes the place of a file.
+		wasFile := earlier.holds(unfit.Path) && !slices.ContainsFunc(earlier.unfit, func(u gitfs.Unfit) bool { return u.Path == unfit.Path })
+		if wasFile && review.Guarded(earlier.files, unfit.Path) || hides(unfit.Path, v.files) || hides(unfit.Path, earlier.files) {
 			return unfit.Error()
 		}
 	}
@@ -107,7 +109,7 @@ func (v *version) flaw(earlier *version) string {
 }
 
 func hides(name string, files register.Files) bool {
-	return within(files.Register, name) || within(files.Ledger, name) || path.Dir(name) == files.Ledger
+	return within(files.Register, name) || within(files.Ledger, name)
 }
 
 func within(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }
@@ -115,6 +117,9 @@ func within(name, folder string) bool { return name == folder || strings.HasPref
 // changeTo returns what leads to a later version; nil if their files are the same.
 func (v *version) changeTo(later *version) *gate.Change {
 	if flaw := later.flaw(v); flaw != "" {
+		if v.refusal == nil && slices.Equal(v.unfit, later.unfit) && flaw == v.flaw(v) && review.SameFiles(v.files, later.files) {
+			return nil
+		}
 		return &gate.Change{Before: v.files, Unreadable: flaw}
 	}
 	if v.flaw(v) != "" {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -118,4 +119,21 @@ func TestARepairMayNotDropWhatCameWithTheConflict(t *testing.T) {
 	}
 	s.Status(s.offer("drops", keeping(rig.Entry(4))), "failure", "RFC-0005 is deleted")
 	s.Status(s.offer("keeps", keeping(rig.Entry(5)+"\n"+rig.Entry(4))), "success")
+}
+
+// The red status says to press Confirm, so that must work wherever it is said.
+func TestConfirmAnswersEveryKindOfChange(t *testing.T) {
+	t.Parallel()
+	base := replaced(t, history(t, 5), rig.RFCFile, "Open · **Raised:** 2026-01-05\n<!-- id: rfc-0005 | status: open -->", "In review")
+	s := start(t, rig.Options{Files: base})
+	for i, c := range []struct{ path, from, to, shown string }{
+		{rig.RFCFile, "In review", "Accepted", "RFC-0005"},
+		{rig.RFCFile, "Open ·", "Open → Done ·", "RFC-0004"},
+		{rig.RFCFile, "Nobody needs it.", "Nobody needs it yet.", "RFC-0002"},
+		{rig.ADRFile, "## ADR-0001", "## ADR-NNNN — Kafka\n\nWe use Kafka.\n\n## ADR-0001", "Kafka"},
+	} {
+		pull := s.offer(fmt.Sprint("change-", i), replaced(t, base, c.path, c.from, c.to))
+		s.Status(pull, "failure", "Confirm")
+		s.confirm(pull, c.shown)
+	}
 }
