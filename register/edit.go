@@ -75,7 +75,7 @@ type Settle struct {
 }
 
 // Hold records that an open RFC is approved, and what its promotion waits
-// for. It replaces an earlier hold.
+// for. It replaces the same approver's earlier hold, and joins those of others.
 type Hold struct {
 	Number RFCNumber
 	Stamp  Stamp

@@ -166,8 +166,20 @@ func (h Hold) apply(ed *editor) error {
 	if err != nil {
 		return err
 	}
-	paragraph := fmt.Sprintf("**%s %s on %s.** Promotion is held%s", holdOpening, cmp.Or(ed.name(h.Stamp), "an approver"), ed.day(h.Stamp.At),
-		cmp.Or(enclose(": ", withoutTags(ed.line("reason", h.Reason)), ""), "."))
+	by := " " + cmp.Or(ed.name(h.Stamp), "an approver") + " on "
+	day, held := ed.day(h.Stamp.At)+".", " Promotion is held"+cmp.Or(enclose(": ", withoutTags(ed.line("reason", h.Reason)), ""), ".")
+	// The holds share one paragraph, which is what a digest leaves out.
+	holds := splitHolds(r.Hold())
+	i := slices.IndexFunc(holds, func(hold string) bool {
+		return strings.HasPrefix(hold, "**"+holdOpening+by) || strings.HasPrefix(hold, laterHoldOpening+by)
+	})
+	if i < 0 {
+		i, holds = len(holds), append(holds, "")
+	}
+	if holds[i] = laterHoldOpening + by + day + held; i == 0 {
+		holds[i] = "**" + holdOpening + by + day + "**" + held
+	}
+	paragraph := strings.Join(holds, "\n")
 	if e := r.entry; e.layout().hold != (span{}) {
 		ed.rewrite(e, splice{e.layout().hold, paragraph})
 	} else {
@@ -179,16 +191,35 @@ func (h Hold) apply(ed *editor) error {
 	return nil
 }
 
+// laterHoldOpening is not bold, since a bold lead would open another section.
+const laterHoldOpening = "Also reviewed and approved by"
+
+// splitHolds returns each approver's part of a hold paragraph.
+func splitHolds(paragraph string) []string {
+	if paragraph == "" {
+		return nil
+	}
+	holds := strings.Split(paragraph, "\n"+laterHoldOpening)
+	for i := 1; i < len(holds); i++ {
+		holds[i] = laterHoldOpening + holds[i]
+	}
+	return holds
+}
+
 var isHeld = pattern.Lazy(`(?i)\b(is)\s+(?:held|on\s+hold)\b`)
 
 // holdEnded puts the hold paragraph in the past tense. It stays, as the record
 // of who approved and what they waited for.
 func (e *entry) holdEnded() []splice {
-	hold := e.layout().hold
-	if m := isHeld().FindStringSubmatchIndex(hold.of(e.text)); m != nil {
-		return []splice{{span{m[2], m[3]}.shift(hold.start), "was"}}
+	var splices []splice
+	at := e.layout().hold.start
+	for _, hold := range splitHolds(e.layout().hold.of(e.text)) {
+		if m := isHeld().FindStringSubmatchIndex(hold); m != nil {
+			splices = append(splices, splice{span{m[2], m[3]}.shift(at), "was"})
+		}
+		at += len(hold) + len("\n")
 	}
-	return nil
+	return splices
 }
 
 func (a Amend) apply(ed *editor) error {

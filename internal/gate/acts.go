@@ -117,6 +117,8 @@ func (k Kind) Known() bool { return rules[k].noun != "" }
 func (k Kind) ruling() bool  { return rules[k].ruling }
 func (k Kind) decides() bool { return rules[k].to != "" }
 
+func (act Event) isRuling() bool { return act.Kind.ruling() }
+
 func (k Kind) fits(state register.State) bool { return slices.Contains(rules[k].from, state) }
 
 func (k Kind) evidence(entry register.RFC) string {
@@ -125,6 +127,9 @@ func (k Kind) evidence(entry register.RFC) string {
 
 // actClause tells an act in one clause: "approver approved RFC-0012 with option (a)".
 func actClause(act Event, subject string) string {
+	if act.requestsChanges() {
+		return act.By.Name + " requested changes to " + subject + " in pull request " + act.Where.String()
+	}
 	text := act.By.Name + " " + rules[act.Kind].did + " " + subject
 	if len(act.Args.Options) > 0 {
 		text += " with " + optionWords(act.Args.Options)

@@ -14,7 +14,7 @@ import (
 // status says where the RFC stands, chief line first.
 func (v view) status(state CardState) []message.Line {
 	lines := []message.Line{v.headline(state)}
-	if state == CardWaiting && v.contested() {
+	if state != CardOpen && state != CardHeld && v.contested() {
 		lines = append(lines, v.open(state))
 	}
 	if state != CardDropped {
@@ -23,6 +23,7 @@ func (v view) status(state CardState) []message.Line {
 	if v.record.Trouble != "" {
 		lines = append(lines, message.Say(v.record.Trouble))
 	}
+	lines = append(lines, v.unknownAuthors())
 	if state != CardWaiting {
 		lines = append(lines, v.record.Note)
 	}
@@ -32,7 +33,7 @@ func (v view) status(state CardState) []message.Line {
 func (v view) headline(state CardState) message.Line {
 	switch state {
 	case CardWaiting:
-		return v.waiting()
+		return v.awaitedMerge()
 	case CardPromoted:
 		if v.record.Home == homeLedger {
 			return message.Say("In the ledger.")
@@ -68,11 +69,15 @@ func (v view) open(state CardState) message.Line {
 		have := len(actors(v.decision))
 		return message.Say(fmt.Sprintf("%s: %d of %d approvals.", actClause(combine(v.decision), "it"), have, v.authority.quorum))
 	case state == CardHeld && v.record.Held.By.Name != "":
-		return message.Say("Approved by " + v.record.Held.By.Name + ", with the promotion held.")
+		return message.Say("Approved by " + names(v.record.Held.holders()) + ", with the promotion held.")
 	case state == CardHeld:
 		return message.Say("Held, unconfirmed.")
 	case v.known && v.entry.State == register.Unknown:
-		return message.Say("Its status line cannot be read. Run rfcgate lint, and fix it in git.")
+		line := message.Say("Its status line cannot be read. Run rfcgate lint, and fix it in git.")
+		for _, act := range v.waiting {
+			line = line.Say(" " + actName(act) + " waits until then.")
+		}
+		return line
 	}
 	if v.authority.quorum > 1 {
 		return message.Say(fmt.Sprintf("Open: it needs %d approvals.", v.authority.quorum))
@@ -80,8 +85,32 @@ func (v view) open(state CardState) message.Line {
 	return message.Say("Open: it is an approver's turn.")
 }
 
-// waiting says who ruled what, and what the merge waits for.
-func (v view) waiting() message.Line {
+// unknownAuthors says so where self-approval is off and the bot cannot tell
+// whether an approver is an author.
+func (v view) unknownAuthors() message.Line {
+	promotable := v.undecided() && v.entry.State == register.Open
+	var authors []Person
+	if promotable {
+		authors = v.authors
+	}
+	for _, pending := range v.record.Pending {
+		if pending.Promotes {
+			promotable, authors = true, addPeople(authors, pending.Authors...)
+		}
+	}
+	unknown := slices.DeleteFunc(slices.Clone(authors), func(who Person) bool { return who.ID != "" || strings.HasSuffix(who.Name, "[bot]") })
+	switch {
+	case v.policy.SelfApproval || !promotable:
+	case len(authors) == 0:
+		return message.Say("Self-approval is off, but the author is unknown: it was written before the bot came. If you wrote it, leave it to another approver.")
+	case len(unknown) > 0:
+		return message.Say("Self-approval is off, but the author " + names(unknown) + " is unknown in Slack, and so could approve. Add that login to people, in the bot's configuration.")
+	}
+	return nil
+}
+
+// awaitedMerge says who ruled what, and what the merge waits for.
+func (v view) awaitedMerge() message.Line {
 	rulings := v.editingRulings()
 	if v.decided() {
 		rulings = append(rulings, combine(v.decision))
@@ -111,9 +140,16 @@ func (v view) pullLines() []message.Line {
 	var lines []message.Line
 	if r.Home == homePull {
 		lines = append(lines, message.Say("It lives in ").Then(v.repo.pull(r.Where)).Say(", which is not merged yet. A ruling waits for that merge."))
+		if _, said := r.pendingIn(r.Where); r.Fault != "" && !said {
+			lines = append(lines, v.repo.pullFirst(r.Where).Say(" cannot merge yet. "+r.Fault))
+		}
 	}
 	if r.Branch.Pull != 0 {
-		lines = append(lines, v.repo.pullFirst(r.Branch.Pull).Say(" "+v.carrying()+readinessWords[r.Branch.Readiness]+"."))
+		waitsFor := readinessWords[r.Branch.Readiness]
+		if r.Trouble != "" && (r.Branch.Readiness == Conflicted || r.Branch.Readiness == Behind) {
+			waitsFor = "" // the bot is not fixing it, and Trouble says why
+		}
+		lines = append(lines, v.repo.pullFirst(r.Branch.Pull).Say(" "+v.carrying()+waitsFor+"."))
 	}
 	for _, revision := range r.Revisions {
 		lines = append(lines, v.repo.pullFirst(revision.Pull).Say(" proposes a revision; see the card thread."))
@@ -122,11 +158,14 @@ func (v view) pullLines() []message.Line {
 		lines = append(lines, conflictLine(v.repo, pull))
 	}
 	for _, pending := range r.Pending {
-		if pending.Fault != "" {
+		if pending.Fault != "" && pending.Pull != 0 {
 			lines = append(lines, v.repo.pullFirst(pending.Pull).Say(" cannot merge yet. "+pending.Fault))
 		}
 		if v.policy.forChange(pending).enough(pending.Confirmed) && !pending.ruled() {
 			lines = append(lines, pendingLine(v.repo, pending))
+		}
+		if warning := pending.otherName(v.policy, pending.Confirmed); pending.ruled() && warning != "" {
+			lines = append(lines, message.Say(warning))
 		}
 	}
 	return lines

@@ -100,18 +100,11 @@ func (v view) state() CardState {
 	return CardOpen
 }
 
-// offers lists the acts that fit. Undo leads where a ruling awaits its merge.
+// offers lists the acts that Decide would take. Undo leads where a ruling awaits its merge.
 func (v view) offers(state CardState) []Kind {
 	var acts []Kind
-	pending, confirmed := v.record.confirmedPull()
-	closed := v.decided() || confirmed && pending.To != ""
 	for _, kind := range offered {
-		switch {
-		case !v.known || state == CardDropped:
-		case closed && kind != Revise && kind != Object:
-		case kind == Object && len(v.decision) > 0 && !v.promoting(): // there is no promotion to block
-		case v.record.Home == homePull && kind == Amend:
-		case kind.fits(v.entry.State) || kind == Object && v.record.Home == homePull:
+		if permitByState(v.record, v.standing, kind, Person{}) == nil {
 			acts = append(acts, kind)
 		}
 	}
@@ -145,11 +138,15 @@ func (v view) confirms(after int64) []CardConfirm {
 		if v.policy.forChange(pending).enough(pending.Confirmed) {
 			continue
 		}
-		ref := Ref{Key: pending.Owner, Seen: pending.ChangeDigest, Where: pending.Pull, After: pending.After}
+		confirm := CardConfirm{Ref: pending.ref(pending.After), Line: pendingLine(v.repo, pending), Quote: pending.Quote, Diff: pending.Diff,
+			Facts: pending.Facts, Warnings: pending.Warnings, SinceRuled: pending.diffFrom(pending.RuledText)}
 		if pending.Owner == v.record.Key {
-			ref.After = after
+			confirm.Ref.After = after
 		}
-		confirms = append(confirms, CardConfirm{Ref: ref, Line: pendingLine(v.repo, pending), Quote: pending.Quote, Diff: pending.Diff})
+		if warning := pending.otherName(v.policy, pending.Confirmed); warning != "" {
+			confirm.Warnings = append(slices.Clip(confirm.Warnings), warning)
+		}
+		confirms = append(confirms, confirm)
 	}
 	return confirms
 }
@@ -158,9 +155,9 @@ func (v view) confirms(after int64) []CardConfirm {
 // open, and otherwise the approvers who have yet to rule.
 func (v view) turn(state CardState) []UserID {
 	var ruled []Person
-	wanted := v.known && (state == CardOpen || v.contested())
+	wanted := v.known && state == CardOpen || v.contested()
 	for _, pending := range v.record.Pending {
-		if pending.Pull != 0 && !v.policy.forChange(pending).enough(pending.Confirmed) {
+		if !pending.Holds && !v.policy.forChange(pending).enough(pending.Confirmed) {
 			wanted, ruled = true, addPeople(ruled, pending.Confirmed...)
 		}
 	}
@@ -173,20 +170,11 @@ func (v view) turn(state CardState) []UserID {
 	return v.authority.missing(addPeople(ruled, actors(v.decision)...))
 }
 
-// contested reports whether an open RFC waits for an objection to be answered,
-// or for the rest of a quorum.
+// contested reports whether an objection waits for its answer, or a quorum for the
+// rest of its approvals.
 func (v view) contested() bool {
-	return v.undecided() && v.entry.State == register.Open && !v.decided() && (len(v.objections) > 0 || v.promoting())
-}
-
-// answerers are those whose turn it is while objections are open: the authors,
-// until a revision answers the newest, and then the objectors.
-func (v view) answerers() []Person {
-	newest := v.objections[len(v.objections)-1]
-	if v.changed.After(newest.At) {
-		return actors(v.objections)
-	}
-	return slices.DeleteFunc(slices.Clone(v.authors), newest.By.is)
+	open := v.undecided() && v.entry.State == register.Open && !v.decided()
+	return open && (len(v.objections) > 0 || v.promoting()) || slices.ContainsFunc(v.objections, Event.requestsChanges)
 }
 
 // EditURL opens the register in the host's editor. It is empty until a pass has seen the repository.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -11,10 +12,17 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
+// Elsewhere is the rest of the register as it is stored. Only a request that
+// Refers to it needs any.
+type Elsewhere struct {
+	Base    register.Files
+	Records []Record
+}
+
 // Decide judges a request against the record as it is stored, and returns the
 // act to append or a *Refusal. The next pass judges the act again on a fresh
-// snapshot. base is needed only if the request Refers to it.
-func Decide(p Policy, r Record, base register.Files, req Request, now time.Time) (Event, error) {
+// snapshot.
+func Decide(p Policy, r Record, rest Elsewhere, req Request, now time.Time) (Event, error) {
 	s := r.standing(p)
 	target, refusal := permit(p, r, s, req)
 	if refusal != nil {
@@ -28,8 +36,10 @@ func Decide(p Policy, r Record, base register.Files, req Request, now time.Time)
 	case Confirm:
 		pending, _ := r.findPending(req.Ref.Where, req.Ref.Seen)
 		act.Where, act.Args.Text, act.Args.Shown = pending.Pull, pending.Summary, message.AddParagraph(s.entry.Text, pending.text())
+	case Object:
+		act.Where = req.Ref.Where
 	}
-	if refusal := complete(&act, form{p, r, s, base}); refusal != nil {
+	if refusal := complete(&act, form{p, r, s, rest}); refusal != nil {
 		return Event{}, refusal
 	}
 	return act, nil
@@ -68,10 +78,13 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	if refusal := permitByPerson(r, s, req); refusal != nil {
 		return 0, refusal
 	}
-	if req.Kind == Confirm {
+	switch {
+	case req.Kind == Confirm:
 		return 0, permitConfirm(p, r, s, req)
+	case req.Kind == Object && req.Ref.Where != 0:
+		return 0, permitChangeRequest(r, req.Ref.Where)
 	}
-	if refusal := permitByState(r, s, req); refusal != nil {
+	if refusal := cmp.Or(permitByState(r, s, req.Kind, req.By), permitByScreen(r, s, req)); refusal != nil {
 		return 0, refusal
 	}
 	switch req.Kind {
@@ -110,20 +123,28 @@ func notApprover(a authority, who Person, what string) *Refusal {
 
 func (r Record) raisedBy(who Person) bool { return r.Raiser != "" && r.Raiser == who.ID }
 
-// permitByState checks that the act fits the RFC, and that the person saw it as it is.
-func permitByState(r Record, s standing, req Request) *Refusal {
+// permitByState checks that a kind of act fits the RFC as it stands. A card offers
+// just the acts that pass. who only picks the words.
+func permitByState(r Record, s standing, kind Kind, who Person) *Refusal {
 	switch {
 	case r.Home == homeDropped || !s.known:
 		return refuse("%s is not in the register, so nothing was recorded.", message.Capital(r.name()))
-	case !req.Kind.fits(s.entry.State) && (req.Kind != Object || r.Home != homePull):
+	case !kind.fits(s.entry.State) && (kind != Object || r.Home != homePull):
 		return refuse("%s is %s, so nothing was recorded. %s", r.name(), review.StateWords(s.entry), r.Note)
-	case r.Home == homePull && req.Kind == Amend:
+	case r.Home == homePull && kind == Amend:
 		return refuse("%s is not merged yet; change it in pull request %s.", r.name(), r.Where)
+	case kind == Object && s.decided() && !s.promoting():
+		return refuse("%s, so there is no promotion to object to. Say it in the card's thread.", actClause(s.decision[0], r.name()))
+	case kind.ruling():
+		return refuseIfRuled(r, s, who)
 	}
-	if req.Kind.ruling() {
-		if refusal := refuseIfRuled(r, s, req); refusal != nil {
-			return refusal
-		}
+	return nil
+}
+
+// permitByScreen checks that the person saw the RFC and its rulings as they are.
+func permitByScreen(r Record, s standing, req Request) *Refusal {
+	if refusal := unseenRuling(r, s, req); refusal != nil && req.Kind.ruling() {
+		return refusal
 	}
 	if req.Ref.Seen != s.entry.Digest() && req.Kind != Object {
 		refusal := refuse("%s has changed since you looked, so nothing was recorded. Read the card again, then try once more.", r.name())
@@ -142,8 +163,8 @@ func permitByState(r Record, s standing, req Request) *Refusal {
 }
 
 // refuseIfRuled lets the first ruling win.
-func refuseIfRuled(r Record, s standing, req Request) *Refusal {
-	if s.decided() && slices.ContainsFunc(actors(s.decision), req.By.is) {
+func refuseIfRuled(r Record, s standing, who Person) *Refusal {
+	if s.decided() && slices.ContainsFunc(actors(s.decision), who.is) {
 		return refuse("You have already ruled on %s, and that stands: %s. You can undo it until it merges.", r.name(), actClause(combine(s.decision), "it"))
 	}
 	if s.decided() {
@@ -154,7 +175,7 @@ func refuseIfRuled(r Record, s standing, req Request) *Refusal {
 			return refuse("%s already confirmed pull request %s, which decides %s, so nothing was recorded.", names(pending.Confirmed), pending.Pull, r.name())
 		}
 	}
-	return unseenRuling(r, s, req)
+	return nil
 }
 
 // unseenRuling refuses a ruling whose maker did not know of an earlier one,
@@ -204,8 +225,14 @@ func permitConfirm(p Policy, r Record, s standing, req Request) *Refusal {
 	if refusal := unseenRuling(r, s, req); refusal != nil {
 		return refusal
 	}
-	if pending.Promotes {
-		return permitPromotion(a, r.name(), s.objections, req.By)
+	return permitPromotion(a, r.name(), s.blocking(pending, req.By), req.By)
+}
+
+// permitChangeRequest asks only that the pull request still wants a ruling. A
+// concern is worth hearing even if the text has moved on.
+func permitChangeRequest(r Record, pull PullNumber) *Refusal {
+	if _, found := r.pendingIn(pull); !found {
+		return refuse("Pull request %s no longer asks for a ruling on %s, so nothing was recorded. Read the card again.", pull, r.name())
 	}
 	return nil
 }

@@ -136,7 +136,13 @@ func (m *model) step() {
 // look runs a pass, and holds the cards against the base.
 func (m *model) look() {
 	m.tell("  pass")
+	told := len(m.events)
 	m.pass()
+	for _, outcome := range m.events[told:] {
+		if act := m.events[outcome.Target-1]; act.Kind == gate.Revise && outcome.Kind != gate.Landed {
+			m.oracle.unwrote(act.Args.Wording.Title, act.By.ID)
+		}
+	}
 	base := read(m.file(rfcFile))
 	for topic := range m.edited {
 		if text := base[topic].text; text != m.seen[topic].text {

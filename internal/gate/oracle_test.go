@@ -63,6 +63,12 @@ func (o *oracle) wrote(topic, text string, by gate.UserID, at time.Time) {
 	}
 }
 
+// unwrote notes that someone was told that their revision will not land.
+func (o *oracle) unwrote(topic string, by gate.UserID) {
+	i := slices.Index(o.authors[topic], by)
+	o.authors[topic] = slices.Delete(o.authors[topic], i, i+1)
+}
+
 func (o *oracle) standing(topic string, fits func(*deed) bool) []*deed {
 	return slices.DeleteFunc(slices.Clone(o.deeds), func(d *deed) bool { return d.void || d.topic != topic || !fits(d) })
 }

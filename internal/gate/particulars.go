@@ -17,7 +17,7 @@ import (
 const longestTitle = 200
 
 // Refers reports whether the request names something elsewhere in the files,
-// so that Decide needs the base.
+// so that Decide needs its Elsewhere.
 func (req Request) Refers() bool {
 	a := req.Args
 	return len(a.Supersedes)+len(a.Amends) > 0 || a.InFavourOf != 0 || a.Formalizes != ""
@@ -28,7 +28,7 @@ type form struct {
 	policy Policy
 	record Record
 	standing
-	base register.Files
+	Elsewhere
 }
 
 // tidy trims what people type, and drops what only this package may set.
@@ -69,8 +69,11 @@ func complete(act *Event, f form) *Refusal {
 	case Park:
 		return f.checkDay(act.Args.Until, act.At)
 	case Settle, Hold, Amend:
-		if _, err := applyAlone(f.entry.Text, *act, f.target()); err != nil {
+		switch entry, err := applyAlone(f.entry.Text, *act, f.target()); {
+		case err != nil:
 			return refuseField(rule.text, "This cannot be written to the register: %v", err)
+		case entry.Text == f.entry.Text:
+			return refuseField(rule.text, "%s has this very %s already, so there is nothing to record.", f.record.name(), rule.noun)
 		}
 	}
 	return nil
@@ -142,7 +145,7 @@ func (f form) checkFavoured(other register.RFCNumber) *Refusal {
 	if other == f.record.Number {
 		return refuseField(FieldInFavourOf, "An RFC cannot be withdrawn in favour of itself.")
 	}
-	contents, err := register.Parse(f.base)
+	contents, err := register.Parse(f.Base)
 	if err != nil {
 		return refuseField(FieldInFavourOf, "%v", err)
 	}
@@ -153,7 +156,22 @@ func (f form) checkFavoured(other register.RFCNumber) *Refusal {
 	case entry.State == register.Withdrawn:
 		return refuseField(FieldInFavourOf, "%s is withdrawn itself.", other)
 	}
+	for _, r := range f.Records {
+		if act, found := r.withdrawal(f.policy); found && r.Number == other {
+			return refuseField(FieldInFavourOf, "%s, and that waits for its merge. Name another RFC, or have that undone.", actClause(act, other.String()))
+		}
+	}
 	return nil
+}
+
+// withdrawal returns the record's unlanded withdrawal.
+func (r Record) withdrawal(p Policy) (Event, bool) {
+	if len(ofKind(r.Acts, Withdraw)) > 0 {
+		if acts := ofKind(r.standing(p).decision, Withdraw); len(acts) > 0 {
+			return acts[0], true
+		}
+	}
+	return Event{}, false
 }
 
 // draft fixes the text of the ADR.
@@ -212,7 +230,7 @@ func (f form) checkLinks(act Event) *Refusal {
 	if !(Request{Args: a}).Refers() {
 		return nil
 	}
-	contents, err := register.Parse(f.base)
+	contents, err := register.Parse(f.Base)
 	if err != nil {
 		return refuseField(FieldSupersedes, "%v", err)
 	}
@@ -242,18 +260,18 @@ func (f form) written(act Event) (register.ADR, error) {
 	if f.record.Home == homePull {
 		// The entry is not on the base, which then lends only its other files.
 		content := map[string][]byte{}
-		maps.Copy(content, f.base.Content)
-		content[f.base.Register] = []byte(f.record.Text + "\n")
-		f.base.Content = content
+		maps.Copy(content, f.Base.Content)
+		content[f.Base.Register] = []byte(f.record.Text + "\n")
+		f.Base.Content = content
 	}
-	contents, err := register.Parse(f.base)
+	contents, err := register.Parse(f.Base)
 	if err != nil {
 		return register.ADR{}, err
 	}
 	at := f.target()
 	at.adr = contents.NextADR()
 	f.decision = append(ofKind(f.decision, Approve), act)
-	files, _, err := build(f.base, append(f.editGroups(), f.decision), at)
+	files, _, err := build(f.Base, append(f.editGroups(), f.decision), at)
 	if err != nil {
 		return register.ADR{}, err
 	}
@@ -273,11 +291,12 @@ func Preview(p Policy, r Record, base register.Files, req Request, now time.Time
 	if strings.TrimSpace(req.Args.Title) == "" && !s.promoting() && s.entry.Advice(req.Args.Options).NeedsTitle {
 		req.Args.Title = "(the title that you give it)"
 	}
-	act, err := Decide(p, r, base, req, now)
+	rest := Elsewhere{Base: base}
+	act, err := Decide(p, r, rest, req, now)
 	if err != nil {
 		return "", err
 	}
-	adr, err := form{p, r, s, base}.written(act)
+	adr, err := form{p, r, s, rest}.written(act)
 	if err != nil {
 		return "", refuse("The ADR cannot be shown: %v", err)
 	}

@@ -79,6 +79,8 @@ type pass struct {
 	// base is the contents of World.Base, which is the snapshot's if baseRead is set.
 	base     *register.Register
 	baseRead bool
+	// lastBase is what base was in the last pass.
+	lastBase *register.Register
 	// baseChanged is set if the base's files differ from the last pass's.
 	baseChanged bool
 	pulls       map[PullNumber]Pull
@@ -90,6 +92,8 @@ type pass struct {
 	raised map[PullNumber]map[register.RFCNumber]*Record
 	// toldUnruled holds the records whose threads were told of a merge without a ruling.
 	toldUnruled []*Record
+	// takeovers are the bot's pull requests, with a ruling, that this pass handed to a person.
+	takeovers map[PullNumber]takeover
 	// revoked are the closed pull requests whose rulings this pass cancelled.
 	revoked []Pull
 	// unwritable says why planWrites could not build a record's commit.
@@ -100,7 +104,8 @@ func newPass(w World) *pass {
 	if w.Reviews == nil {
 		w.Reviews = &Reviews{}
 	}
-	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{}, unwritable: map[Key]Fault{}}
+	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{},
+		unwritable: map[Key]Fault{}, takeovers: map[PullNumber]takeover{}}
 	for _, r := range w.Records {
 		p.stored[r.Key] = r
 		working := r.clone()
@@ -116,7 +121,7 @@ func newPass(w World) *pass {
 		p.Base = register.Files{}
 		_ = w.Reviews.setBase(p.Base)
 	}
-	p.base = w.Reviews.contents
+	p.base, p.lastBase = w.Reviews.contents, w.Reviews.contents
 	return p
 }
 
@@ -194,6 +199,9 @@ func (p *pass) end(r *Record, act Event, outcome Kind, why string, pull PullNumb
 	event := Event{Key: r.Key, Kind: outcome, At: p.Now, Seen: act.Seen, Target: act.Seq,
 		Args: Args{Text: why, Number: r.Number, Pull: pull}}
 	p.plan.Outcomes = append(p.plan.Outcomes, event)
+	if outcome != Landed && act.isRuling() {
+		r.StillGreen = cmp.Or(r.carrier(act), r.StillGreen)
+	}
 	r.Acts = slices.DeleteFunc(slices.Clone(r.Acts), func(other Event) bool { return other.Seq == act.Seq })
 	return event
 }

@@ -28,6 +28,7 @@ func (p *pass) applyUndos() {
 			}
 			p.end(r, act, Landed, "", 0)
 		}
+		p.endAnsweredRequests(r)
 	}
 }
 
@@ -60,7 +61,22 @@ func (p *pass) endStaleActs() {
 			}
 		}
 		if r.Home == homeBase && s.known && (s.entry.State == register.Promoted || s.entry.State == register.Withdrawn) {
-			p.reject(r, Superseded, "the RFC is "+string(s.entry.State), s.objections...)
+			p.reject(r, Superseded, "the RFC is "+string(s.entry.State), slices.DeleteFunc(s.objections, Event.requestsChanges)...)
+		}
+		p.endCircularWithdrawal(r)
+	}
+}
+
+// endCircularWithdrawal cancels a withdrawal in favour of an RFC that was withdrawn
+// just before. Decide refuses that, but cannot see an act that races it.
+func (p *pass) endCircularWithdrawal(r *Record) {
+	act, found := r.withdrawal(p.Policy)
+	if !found || act.Args.InFavourOf == 0 {
+		return
+	}
+	for _, other := range p.records {
+		if earlier, found := other.withdrawal(p.Policy); found && other.Number == act.Args.InFavourOf && earlier.Seq < act.Seq {
+			p.reject(r, Cancelled, other.name()+" was withdrawn first", act)
 		}
 	}
 }

@@ -32,13 +32,7 @@ func (p *pass) trackBase() {
 		}
 		p.noteState(r, entry)
 	}
-	for _, r := range gone {
-		r.drop(0, p.Now)
-		r.Note = message.Say("Its entry was removed from the register.")
-		if r.HasCard {
-			p.reply(r, Notice{Lines: []message.Line{message.Say(r.name() + " is no longer in the register on " + p.Memory.Repo.Base + ".")}})
-		}
-	}
+	p.reportDeletions(gone)
 	if !p.Memory.BaseSeen {
 		p.greet()
 	}
@@ -170,6 +164,9 @@ func (p *pass) updateFromBase(r *Record, entry register.RFC) {
 	}
 	if p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed on "+p.Memory.Repo.Base+by+".")) {
 		p.addAuthors(r, authors...)
+		if len(authors) == 1 {
+			r.Changer = p.Policy.author(authors[0])
+		}
 	}
 	r.moveToBase()
 }
@@ -189,6 +186,7 @@ func (p *pass) replaceText(r *Record, entry register.RFC, line message.Line) (pr
 	proposal = before.Digest() != entry.Digest()
 	if proposal {
 		r.Previous, r.Changed, r.Moved, r.Related = before.Text, p.Now, p.Now, p.related(entry)
+		r.Changer = Person{}
 	}
 	if before.State != entry.State {
 		r.Moved = p.Now
@@ -257,15 +255,26 @@ func (p *pass) related(entry register.RFC) message.Line {
 	return line
 }
 
-// heldBy is a hold that an approver made or confirmed.
-func (p *pass) heldBy(entry register.RFC, by Person) Held {
-	held := Held{Paragraph: message.Squeeze(entry.Hold()), Text: entry.Text, By: by}
-	repo := p.Memory.Repo
-	named := regexp.MustCompile(`(?i)(?:(?:^|[\s(,;]|PR|` + regexp.QuoteMeta(repo.Name) + `)\\?#|` + regexp.QuoteMeta(repo.PullURL) + `)(\d{1,9})\b`)
-	for _, match := range named.FindAllStringSubmatch(held.Paragraph, 20) {
-		if n, _ := strconv.Atoi(match[1]); n > 0 && !slices.Contains(held.Pulls, PullNumber(n)) {
-			held.Pulls = append(held.Pulls, PullNumber(n))
+// heldBy is a record's hold once an approver has added to it, or confirmed it.
+func (p *pass) heldBy(was Held, entry register.RFC, by Person) Held {
+	held := Held{Paragraph: message.Squeeze(entry.Hold()), Text: entry.Text, By: by, Earlier: without(was.holders(), by)}
+	for _, pull := range p.pullsNamedIn(held.Paragraph) {
+		toldOf := was.By.Name != "" && slices.Contains(p.pullsNamedIn(was.Paragraph), pull) && !slices.Contains(was.Pulls, pull)
+		if !toldOf && !slices.Contains(held.Pulls, pull) {
+			held.Pulls = append(held.Pulls, pull)
 		}
 	}
 	return held
+}
+
+func (p *pass) pullsNamedIn(text string) []PullNumber {
+	repo := p.Memory.Repo
+	named := regexp.MustCompile(`(?i)(?:(?:^|[\s(,;]|PR|` + regexp.QuoteMeta(repo.Name) + `)\\?#|` + regexp.QuoteMeta(repo.PullURL) + `)(\d{1,9})\b`)
+	var pulls []PullNumber
+	for _, match := range named.FindAllStringSubmatch(text, 20) {
+		if n, _ := strconv.Atoi(match[1]); n > 0 {
+			pulls = append(pulls, PullNumber(n))
+		}
+	}
+	return pulls
 }

@@ -67,7 +67,7 @@ func (p *pass) planChecks() {
 	}
 	slices.SortStableFunc(p.plan.Checks, func(a, b Check) int { return a.urgency(shown[a.Head]) - b.urgency(shown[b.Head]) })
 	for _, pull := range open {
-		lines := slices.Concat(findings[pull.Number].lines, clashes[pull.Number])
+		lines := slices.Concat(findings[pull.Number].lines, p.requestLines(pull.Number), clashes[pull.Number])
 		if findingsFingerprint(lines) != p.Memory.Comments[pull.Number] {
 			p.plan.Checks = append(p.plan.Checks, Check{Pull: pull.Number, Findings: lines})
 		}
@@ -173,6 +173,8 @@ func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 		case !found || pending.Owner != r.Key:
 		case pending.ruled():
 			return verdict(Success, "Confirmed by "+names(pending.Confirmed)+": it "+summary+".", r.Link)
+		case len(r.changesRequested(pull.Number)) > 0:
+			return verdict(Failure, names(actors(r.changesRequested(pull.Number)))+" requested changes. Answer the comment with a push.", r.Link)
 		case len(pending.Confirmed) > 0:
 			return verdict(Pending, "Confirmed by "+names(pending.Confirmed)+"; it waits for "+pending.Waits+".", r.Link)
 		default:
@@ -201,6 +203,9 @@ func (p *pass) checkOwn(r Record, b Branch, pull Pull) finding {
 		return finding{}
 	case b.Name != r.Branch.Name:
 		return verdict(Failure, "Do not merge: "+p.whyAbandoned(r, b.Pushes[at]), r.Link)
+	}
+	if fault, stuck := p.unwritable[r.Key]; stuck {
+		return verdict(Failure, "Do not merge. "+fault.Fix+" "+fault.Cause, r.Link)
 	}
 	push, due := b.Pushes[at], p.due(r)
 	wanted := r.wantedPush(due)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -48,6 +47,7 @@ func (p *pass) findPending() {
 				p.endUnmatched(r, act)
 			}
 		}
+		p.endMootRequests(r)
 	}
 }
 
@@ -76,9 +76,7 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 		for _, r := range records {
 			pending.Authors = addPeople(pending.Authors, r.Authors...)
 		}
-		if faults := p.faults(reviewed); len(faults) > 0 {
-			pending.Fault = faults[0]
-		}
+		pending.Fault = first(p.faults(reviewed))
 		pending = p.continueOrAnnounce(records[0], records[0].tie(pending, n))
 		for i, r := range records {
 			// An RFC whose ADR is only superseded along the way gets no Confirm on its card.
@@ -151,55 +149,4 @@ func (p *pass) trackLoneADR(r *Record) {
 	adr, found := p.base.ADR(r.LoneADR.ADR)
 	_, isFile := p.base.Files().Content[r.LoneADR.Title]
 	r.seeInLedger(isFile || found && (adr.Title == r.LoneADR.Title || r.inLedger()))
-}
-
-// continueOrAnnounce keeps the age of a change that was pending already, or
-// announces a new one.
-func (p *pass) continueOrAnnounce(owner *Record, pending PendingConfirm) PendingConfirm {
-	if old, found := owner.findPending(pending.Pull, pending.ChangeDigest); found {
-		pending.Since = old.Since
-		return pending
-	}
-	pending.Since = p.Now
-	again := slices.ContainsFunc(owner.Pending, func(old PendingConfirm) bool { return old.Pull == pending.Pull })
-	told := pending.Pull == 0 && slices.Contains(p.toldUnruled, owner)
-	if pending.Pull == 0 && !told && p.landedNow(owner) {
-		owner.Note = nil // it is about a ruling that the base has undone already
-	}
-	switch {
-	case told || pending.Holds || owner.TakenOver.Pull == pending.Pull && owner.TakenOver.ChangeDigest == pending.ChangeDigest:
-	case !p.stored[owner.Key].HasCard:
-		owner.HasCard = true // the card is new, and so is announcement enough
-	case pending.Pull == 0 && again:
-	case again:
-		line := message.Say("What ").Then(p.Memory.Repo.pull(pending.Pull)).Say(" would record has changed. It now " + pending.Summary + ", and needs a ruling.")
-		p.reply(owner, Notice{Lines: []message.Line{line}, Diff: diffFromEarlier(*owner, pending)})
-	default:
-		p.reply(owner, Notice{Lines: []message.Line{pendingLine(p.Memory.Repo, pending)}, Broadcast: pending.Pull != 0})
-	}
-	return pending
-}
-
-// diffFromEarlier compares a change with what its pull request held before.
-func diffFromEarlier(owner Record, pending PendingConfirm) message.Diff {
-	i := slices.IndexFunc(owner.Pending, func(old PendingConfirm) bool { return old.Pull == pending.Pull })
-	if before := owner.Pending[i].text(); message.Squeeze(before) != message.Squeeze(pending.text()) {
-		return message.Diff{Before: before, After: pending.text()}
-	}
-	return message.Diff{}
-}
-
-// endUnmatched ends a confirmation whose change is no longer pending.
-func (p *pass) endUnmatched(r *Record, act Event) {
-	switch pull := p.pulls[act.Where]; {
-	case act.Where == 0:
-		p.reject(r, Lapsed, "the register changed again", act)
-	case pull.State == PullOpen:
-		p.reject(r, Lapsed, "what pull request "+act.Where.String()+" would record has changed", act)
-	case pull.State == PullMerged:
-		p.reject(r, Lapsed, "pull request "+act.Where.String()+" merged with other text", act)
-	default:
-		pull.Number = act.Where
-		p.revoke(r, pull, act)
-	}
 }

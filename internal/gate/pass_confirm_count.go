@@ -60,7 +60,7 @@ func (p *pass) landConfirmed(owner *Record, pending PendingConfirm, acts []Event
 	})
 	p.dropPending(pending)
 	if entry, ok := owner.entry(); pending.Holds && ok {
-		owner.Held = p.heldBy(entry, acts[0].By)
+		owner.Held = p.heldBy(Held{}, entry, acts[0].By)
 	}
 	if pending.Pull != 0 {
 		p.tellLanded(owner, acts[0].By, pending.Pull, "it "+pending.Summary)
@@ -124,6 +124,9 @@ func (p *pass) waits(pending PendingConfirm, acts []Event) string {
 	}
 	if missing := p.Policy.forChange(pending).lacking(actors(acts)); missing > 0 {
 		return fmt.Sprintf("%d more %s", missing, message.Plural(missing, "approver", "approvers"))
+	}
+	if requests := p.record(pending.Owner).changesRequested(pending.Pull); len(requests) > 0 {
+		return requests[0].By.Name + "'s request for changes to be resolved"
 	}
 	waits := ""
 	p.eachCopy(pending, func(r *Record, own *PendingConfirm) {

@@ -37,7 +37,6 @@ func (p *pass) announce() {
 }
 
 func (p *pass) announceRevision(r *Record, act Event) {
-	r.Authors = addPeople(r.Authors, act.By)
 	before, ok := r.parse(act.Args.Shown)
 	if !ok {
 		return
@@ -53,9 +52,7 @@ func (p *pass) tellChange(r *Record, line message.Line, diff message.Diff, propo
 	notice := Notice{Lines: []message.Line{line}, Diff: diff}
 	if proposal {
 		concerned := actors(ofKind(r.liveActs(), Object))
-		if r.Held.By.ID != "" {
-			concerned = addPeople(concerned, r.Held.By)
-		}
+		concerned = addPeople(concerned, r.Held.holders()...)
 		if len(concerned) > 0 && p.Now.Sub(r.Mentioned) >= broadcastEvery {
 			r.Mentioned = p.Now
 			notice.Lines = append(notice.Lines, mention(concerned...).Say(": does this change your view?"))
@@ -80,7 +77,12 @@ func (p *pass) actNotice(r Record, act Event) Notice {
 	target, aimed := r.act(act.Target)
 	switch {
 	case act.Kind == Confirm:
-		return Notice{Lines: []message.Line{message.Say(act.By.Name + " confirmed the change that " + act.Args.Text + ".")}}
+		line = message.Say(act.By.Name + " confirmed the change that " + act.Args.Text + ".")
+		pending, _ := r.findPending(act.Where, act.Seen)
+		if warning := pending.otherName(p.Policy, addPeople(pending.Confirmed, act.By)); warning != "" {
+			line = line.Say(" " + warning)
+		}
+		return Notice{Lines: []message.Line{line}}
 	case act.Kind == Approve:
 		// The rest of a quorum approves these particulars too. The thread also keeps
 		// them for the approver to reuse if the approval lapses.
@@ -91,7 +93,7 @@ func (p *pass) actNotice(r Record, act Event) Notice {
 			return Notice{Lines: []message.Line{line}, Quote: message.AddParagraph("**Decision.** "+act.Args.Decision, act.Args.Text)}
 		}
 	case act.Kind == Object:
-		if authors := others(r.Authors, act.By); len(authors) > 0 {
+		if authors := others(r.mustAnswer(act, r.standing(p.Policy).authors), act.By); len(authors) > 0 {
 			line = line.Say(" It is your turn, ").Then(mention(authors...)).Say(".")
 		}
 		if blocked := others(actors(ofKind(r.standing(p.Policy).decision, Approve)), act.By); len(blocked) > 0 {

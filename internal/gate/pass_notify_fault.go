@@ -41,6 +41,9 @@ func (p *pass) tellFaults() {
 		p.Memory.Trouble = ""
 	}
 	for _, r := range p.records {
+		if p.warnStillGreen(r) {
+			continue
+		}
 		f := cmp.Or(p.unwritable[r.Key], p.Faults[r.Key])
 		if !p.baseRead && p.unwritten(*r) {
 			f = p.Fault
@@ -56,6 +59,24 @@ func (p *pass) tellFaults() {
 			p.tellFault(r, f)
 		}
 	}
+}
+
+// warnStillGreen says on the card that GitHub has not heard of a ruling's end, for
+// as long as a fault keeps it from hearing. It reports whether it did.
+func (p *pass) warnStillGreen(r *Record) bool {
+	pull := p.pulls[r.StillGreen]
+	mergeable := pull.State == PullOpen && (!p.Policy.Check || pull.Status.Verdict == Success)
+	acting := slices.ContainsFunc(p.plan.Checks, func(c Check) bool { return c.Head == pull.Head }) ||
+		slices.ContainsFunc(p.plan.Writes, func(w Write) bool { return w.Pull == pull.Number })
+	if p.Snapshot != nil && (!mergeable || !acting) {
+		r.StillGreen = 0
+	}
+	cause := cmp.Or(p.Fault.Cause, p.Faults[r.Key].Cause)
+	if r.StillGreen == 0 || cause == "" {
+		return false
+	}
+	r.Trouble = "Do not merge pull request " + r.StillGreen.String() + ": its ruling has ended, but it may still be green. " + cause + " The bot keeps trying."
+	return true
 }
 
 // unwritten reports whether a record has acts that GitHub has yet to hear of.

@@ -111,7 +111,7 @@ func (p *pass) promptHolds() {
 		if len(merged) == 0 {
 			continue
 		}
-		line := mention(r.Held.By).Say(fmt.Sprintf(", your hold on %s names %s, which %s merged.", r.name(), message.IDs(merged), message.Plural(len(merged), "has", "have")))
+		line := mention(r.Held.holders()...).Say(fmt.Sprintf(", your hold on %s names %s, which %s merged.", r.name(), message.IDs(merged), message.Plural(len(merged), "has", "have")))
 		if len(r.Held.Pulls) > 0 {
 			line = line.Say(" Not merged yet: " + message.IDs(r.Held.Pulls) + ".")
 		} else {

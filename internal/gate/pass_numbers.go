@@ -51,6 +51,9 @@ func (p *pass) freeNumbers() pools {
 		}
 		adrs.keep(r.ADR)
 	}
+	for _, n := range p.Memory.DeletedADRs {
+		adrs.skip[n] = true
+	}
 	for _, pull := range p.peoplesPulls() {
 		if pull.Fork {
 			continue

@@ -130,8 +130,10 @@ func (p *pass) sameEffect(r Record, pull Pull) bool {
 // check asks for count as confirmations, for as long as it holds their text.
 func (p *pass) handOver(r *Record, pull Pull) {
 	taken := TakenOver{Pull: pull.Number}
+	var ruled PendingConfirm
 	if files, ok := p.replay(*r, pull); ok {
 		if needs := review.Merged(pull.Change.Before, nil, pull.Change.Before, files).Groups; len(needs) == 1 {
+			ruled = pendingFor(needs[0])
 			taken.ChangeDigest, taken.Exact = needs[0].Digest(), needs[0].Exact()
 		}
 	}
@@ -140,6 +142,9 @@ func (p *pass) handOver(r *Record, pull Pull) {
 		if act.Kind == Raise {
 			p.keepRaisedText(r)
 			r.moveToPull(pull.Number)
+		}
+		if act.Kind == Revise {
+			r.Authors = addPeople(r.Authors, act.By) // their words may yet merge
 		}
 		if taken.ChangeDigest != "" && (act.Kind.decides() || act.Kind == Amend) {
 			taken.Acts = append(taken.Acts, act.Seq)
@@ -157,9 +162,24 @@ func (p *pass) handOver(r *Record, pull Pull) {
 		r.TakenOver = taken
 	}
 	r.Branch = Branch{}
-	r.Note = message.Say("Someone changed ").Then(p.Memory.Repo.pull(pull.Number)).
-		Say(", so it is theirs now: the bot no longer writes to it, and the check judges it like any other.")
+	r.Note = p.Memory.Repo.pullFirst(pull.Number).Say(" was edited by a person, so it is theirs now: the bot no longer writes to it.")
+	if len(taken.Acts) > 0 {
+		p.takeovers[pull.Number] = takeover{notice: len(p.plan.Notices), ruled: ruled}
+	}
 	p.reply(r, Notice{Lines: []message.Line{r.Note}})
+}
+
+// carrier returns the pull request whose check a ruling makes green, if any.
+func (r Record) carrier(act Event) PullNumber {
+	switch {
+	case act.Where != 0:
+		return act.Where
+	case slices.Contains(r.TakenOver.Acts, act.Seq):
+		return r.TakenOver.Pull
+	case slices.Contains(r.Branch.current().acts(), act.Seq):
+		return r.Branch.Pull
+	}
+	return 0
 }
 
 // actsIn returns those of a push's acts that are unsettled.

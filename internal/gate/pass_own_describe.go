@@ -19,7 +19,7 @@ func (p *pass) describe(r Record, due [][]Event) Description {
 		d.Act, d.Summary = Raise, headline(r, due[0][0])+": "+entry.Title
 	}
 	for _, acts := range due {
-		d.What = append(d.What, message.Say(effect(r, combine(acts))))
+		d.What = append(d.What, message.Say(p.effect(r, entry, combine(acts))))
 		for _, act := range acts {
 			d.Who = append(d.Who, message.Say(actClause(act, r.name())+" in Slack on "+p.Policy.day(act.At)+"."))
 			d.Trailers = append(d.Trailers, trailer(r, act))
@@ -36,7 +36,11 @@ func headline(r Record, act Event) string {
 }
 
 // effect says what an act does to the files.
-func effect(r Record, act Event) string {
+func (p *pass) effect(r Record, entry register.RFC, act Event) string {
+	inLedger := func(n register.ADRNumber) bool { _, found := p.base.ADR(n); return found }
+	if act.Kind == Amend && !slices.ContainsFunc(entry.ADRs, inLedger) {
+		return "Adds a dated note to " + r.name() + ". The ledger has no ADR of it to note."
+	}
 	if act.Kind != Approve {
 		return fmt.Sprintf(rules[act.Kind].effect, r.name())
 	}

@@ -57,6 +57,9 @@ func (p *pass) landMerged(r *Record, b Branch, pull Pull) {
 				p.keepRaisedText(r)
 				r.moveToPull(pull.Number)
 			}
+			if act.Kind == Revise {
+				r.Authors = addPeople(r.Authors, act.By) // some of their words may have merged
+			}
 			p.reject(r, Superseded, "pull request "+pull.Number.String()+" was changed by hand, and merged", act)
 		}
 	}
@@ -104,9 +107,9 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 			p.reject(r, Superseded, "its pull request merged without the other approvals standing", acts...)
 			p.reportUnruledMerge(r, pull, "the "+rules[edit.Kind].noun+" in it had already lapsed or been taken back", edit.Kind.decides())
 			exact = false
-		case edit.Kind.decides() && !exact:
-			p.reject(r, Lapsed, "the proposal changed before it landed", acts...)
-			p.reportUnruledMerge(r, pull, "the proposal was no longer the one that was ruled on", true)
+		case edit.Kind.ruling() && edit.Kind != Amend && !exact:
+			p.reject(r, Lapsed, proposalChanged, acts...)
+			p.reportUnruledMerge(r, pull, "the proposal was no longer the one that was ruled on", edit.Kind != Settle)
 		case edit.Kind == Approve && adr.Digest() != edit.Written:
 			p.reject(r, Lapsed, "the ADR changed before it landed", acts...)
 			p.reportUnruledMerge(r, pull, "the ADR was no longer the one that was approved", true)
@@ -126,9 +129,9 @@ func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber)
 	if !act.Kind.decides() {
 		if entry, err := applyAlone(r.Text, act, target{number: push.Number, zone: p.Policy.Zone}); err == nil {
 			if act.Kind == Hold {
-				r.Held = p.heldBy(entry, act.By)
+				r.Held = p.heldBy(r.Held, entry, act.By)
 			} else if act.Kind != Amend {
-				r.Previous, r.Changed = r.Text, act.At
+				r.Previous, r.Changed, r.Changer = r.Text, act.At, act.By
 			}
 			r.Text = entry.Text
 		}
@@ -139,6 +142,7 @@ func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber)
 	r.moveToBase()
 	r.Number, r.Moved = push.Number, p.Now
 	if !act.Kind.ruling() {
+		r.Authors = addPeople(r.Authors, act.By)
 		return
 	}
 	r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ", in ").Then(p.Memory.Repo.pull(pull)).Say(".")
@@ -174,9 +178,10 @@ func (p *pass) tellLanded(r *Record, ruler Person, pull PullNumber, news string)
 // reportUnruledMerge reports a merge that the bot would have stopped. why is a clause, and
 // offered says whether the card will offer Confirm for what merged.
 func (p *pass) reportUnruledMerge(r *Record, pull PullNumber, why string, offered bool) {
-	advice := "Read what it recorded, and revert it if it is wrong."
+	// A revert would delete any entry that it added, which no ruling allows.
+	advice := "Read what it recorded. If that is wrong, correct it in a new pull request."
 	if offered {
-		advice = "Confirm what it recorded, or revert it."
+		advice = "If what it recorded is right, press Confirm. If not, correct it in a new pull request: an entry can be reworded, reopened or superseded, but not deleted."
 	}
 	r.Note = p.mergedLine(pull).Say(" without a standing ruling: " + why + ". " + advice)
 	p.reply(r, Notice{Lines: []message.Line{r.Note}, Broadcast: true})

@@ -22,6 +22,11 @@ const (
 
 // planWrites says what to do to each of the bot's pull requests.
 func (p *pass) planWrites() {
+	for _, r := range p.withActs() {
+		if due := p.due(*r); len(due) > 0 {
+			p.planBranch(r, due)
+		}
+	}
 	for _, r := range p.records {
 		if r.Branch.exists() && len(p.due(*r)) == 0 {
 			*r = r.Abandoned()
@@ -30,11 +35,6 @@ func (p *pass) planWrites() {
 			if !b.Closed && !p.waitUntil(b.Ended.Add(mergeGrace)) {
 				p.write(Write{Step: StepClose, Key: r.Key, Branch: b.Name, Pull: b.Pull, Lease: b.Head})
 			}
-		}
-	}
-	for _, r := range p.withActs() {
-		if due := p.due(*r); len(due) > 0 {
-			p.planBranch(r, due)
 		}
 	}
 	slices.SortStableFunc(p.plan.Writes, func(a, b Write) int { return a.urgency() - b.urgency() })
@@ -111,8 +111,16 @@ func (p *pass) push(r *Record, w Write, due [][]Event) {
 	}
 	files, edits, err := build(p.Snapshot.Files, due, target{r.Number, r.ADR, p.Policy.Zone})
 	if err != nil {
-		p.unwritable[r.Key] = Fault{Cause: "This cannot be written to the register: " + message.Sentence(err.Error()),
-			Fix: "Fix that on " + p.Memory.Repo.Base + " and it goes on by itself, or undo the ruling."}
+		fault := Fault{Cause: "This cannot be written to the register: " + message.Sentence(err.Error()),
+			Fix: "Fix that on " + p.Memory.Repo.Base + ", and it goes on by itself."}
+		if last := due[len(due)-1][0]; (Request{Args: last.Args}).Refers() {
+			fault.Fix = "Undo the " + rules[last.Kind].noun + " in Slack, then rule again."
+		}
+		p.unwritable[r.Key] = fault
+		return
+	}
+	if len(files.Changed(p.Snapshot.Files)) == 0 {
+		p.reject(r, Superseded, "it leaves the files as they are", slices.Concat(due...)...)
 		return
 	}
 	w.Step, w.Commit.Parent = StepPush, p.Snapshot.Head

@@ -85,8 +85,10 @@ func (p *pass) trackRaised(pull Pull, reviewed *review.Review, entry register.RF
 	}
 	if r.Text != entry.Text && p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed in ").Then(p.Memory.Repo.pull(pull.Number)).Say(".")) {
 		p.addAuthors(r, pull.Author)
+		r.Changer = p.Policy.author(pull.Author)
 	}
 	r.moveToPull(pull.Number)
+	r.Fault = first(p.faults(reviewed))
 	return r
 }
 
@@ -152,4 +154,11 @@ func (p *pass) noteRevision(r *Record, pull Pull, revision Revision, revised rev
 	line := p.Memory.Repo.pullFirst(pull.Number).Say(" by " + pull.Author + " proposes a revision of " + r.name() + ". It is not merged yet.")
 	p.tellChange(r, line, review.Diff(p.base.RFCs[revised.Base], revised.Entry), true)
 	return true
+}
+
+func first(texts []string) string {
+	if len(texts) == 0 {
+		return ""
+	}
+	return texts[0]
 }

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
@@ -29,6 +30,12 @@ type PendingConfirm struct {
 	Summary string       `json:"summary"`
 	Quote   string       `json:"quote,omitempty"`
 	Diff    message.Diff `json:"diff,omitzero"`
+	// Facts and Warnings are review.Shown's, and Named are its Approvers.
+	Facts    []string `json:"facts,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Named    []string `json:"named,omitempty"`
+	// RuledText is its text when an approver last ruled on it, if it has changed since.
+	RuledText string `json:"ruled_text,omitempty"`
 	// To is the state that it gives this record's RFC, if it changes that.
 	To register.State `json:"to,omitempty"`
 	// Promotes is set where it makes or changes a decision, so that the policy's
@@ -64,7 +71,43 @@ func (a PendingConfirm) about(confirmations []Event) []Event {
 }
 
 // text is what a confirmation was shown, beside the RFC itself.
-func (a PendingConfirm) text() string { return message.AddParagraph(a.Diff.After, a.Quote) }
+func (a PendingConfirm) text() string {
+	text := message.AddParagraph(a.Diff.After, a.Quote)
+	for _, fact := range a.Facts {
+		text = message.AddParagraph(text, fact)
+	}
+	return text
+}
+
+// diffFrom compares the change with an earlier text of it, if there is one.
+func (a PendingConfirm) diffFrom(earlier string) message.Diff {
+	if earlier == "" || earlier == a.text() {
+		return message.Diff{}
+	}
+	return message.Diff{Before: earlier, After: a.text()}
+}
+
+// ref is what the change's buttons carry. after is the newest ruling that they know of.
+func (a PendingConfirm) ref(after int64) Ref {
+	return Ref{Key: a.Owner, Seen: a.ChangeDigest, Where: a.Pull, After: after}
+}
+
+// otherName warns if the ruling's line names someone who is not among those who
+// confirmed. A name in a file proves nothing, but readers will believe it.
+func (a PendingConfirm) otherName(p Policy, confirmed []Person) string {
+	for _, name := range a.Named {
+		isTheirs := func(who Person) bool {
+			return strings.EqualFold(name, who.Name) || strings.EqualFold(name, names(confirmed)) || who.is(p.author(name))
+		}
+		switch {
+		case len(confirmed) == 0:
+			return "The ruling's line names " + name + ". That was typed by its author, and stays as it is whoever confirms."
+		case !slices.ContainsFunc(confirmed, isTheirs):
+			return "The ruling's line names " + name + ", but it was confirmed by " + names(confirmed) + "."
+		}
+	}
+	return ""
+}
 
 func (r Record) findPending(where PullNumber, digest register.Digest) (PendingConfirm, bool) {
 	i := slices.IndexFunc(r.Pending, func(a PendingConfirm) bool { return a.is(where, digest) })
@@ -112,9 +155,7 @@ func pendingFor(group review.Group) PendingConfirm {
 		Promotes: group.Promotes(), Rewords: group.Rewords()}
 	shown := group.Shown()
 	pending.Quote, pending.Diff = shown.Quote, shown.Diff
-	for _, fact := range shown.Facts {
-		pending.Quote = message.AddParagraph(pending.Quote, fact)
-	}
+	pending.Facts, pending.Warnings, pending.Named = shown.Facts, shown.Warnings, shown.Approvers
 	return pending
 }
 

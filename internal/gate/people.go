@@ -54,6 +54,11 @@ func userIDs(people []Person) []UserID {
 	return known
 }
 
+// without returns the people but for one.
+func without(people []Person, but Person) []Person {
+	return slices.DeleteFunc(slices.Clone(people), but.is)
+}
+
 // others returns the people who can be notified, but for one.
 func others(people []Person, but Person) []Person {
 	return slices.DeleteFunc(slices.Clone(people), func(who Person) bool { return who.ID == "" || who.is(but) })

@@ -24,6 +24,8 @@ type Memory struct {
 	Reminded time.Time `json:"reminded,omitzero"`
 	// Comments holds a fingerprint of the findings on each pull request.
 	Comments map[PullNumber]string `json:"comments,omitempty"`
+	// DeletedADRs were deleted from the base. Their numbers stay taken.
+	DeletedADRs []register.ADRNumber `json:"deleted_adrs,omitempty"`
 	// Serial numbers the notices.
 	Serial int `json:"serial,omitempty"`
 }
@@ -61,6 +63,7 @@ type Record struct {
 
 	Authors []Person `json:"authors,omitempty"`
 	Raiser  UserID   `json:"raiser,omitempty"` // who raised it in Slack
+	Changer Person   `json:"changer,omitzero"` // who last changed the proposal, if that is known
 
 	// ADR is the number that is set aside for an unlanded promotion.
 	ADR register.ADRNumber `json:"adr,omitempty"`
@@ -87,6 +90,10 @@ type Record struct {
 	Note message.Line `json:"note,omitempty"`
 	// Trouble says why the unlanded acts cannot go on.
 	Trouble string `json:"trouble,omitempty"`
+	// Fault is the first thing that fails the check of its home, if that is a pull request.
+	Fault string `json:"fault,omitempty"`
+	// StillGreen is a pull request whose ruling has ended, until GitHub shows that.
+	StillGreen PullNumber `json:"still_green,omitempty"`
 	// Announced is the last act that the card thread was told of.
 	Announced int64 `json:"heard,omitempty"`
 
@@ -123,8 +130,18 @@ type Held struct {
 	Paragraph string `json:"paragraph"`
 	Text      string `json:"text"`        // the entry when the hold arrived
 	By        Person `json:"by,omitzero"` // zero if it was written by hand and is unconfirmed
+	// Earlier are the other approvers whose holds the paragraph has.
+	Earlier []Person `json:"earlier,omitempty"`
 	// Pulls are those that it names and that have not merged.
 	Pulls []PullNumber `json:"pulls,omitempty"`
+}
+
+// holders lists the approvers behind the hold; none if it is unconfirmed.
+func (h Held) holders() []Person {
+	if h.By.Name == "" {
+		return nil
+	}
+	return addPeople(h.Earlier, h.By)
 }
 
 // Parked says when to ask again about a parked RFC, and whom.

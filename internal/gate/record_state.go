@@ -38,7 +38,7 @@ func ledgerRecord(now time.Time) Record {
 	return Record{Home: homeLedger, SeenArriving: true, Moved: now}
 }
 
-func (r *Record) moveToBase() { r.Home, r.Where = homeBase, 0 }
+func (r *Record) moveToBase() { r.Home, r.Where, r.Fault = homeBase, 0, "" }
 
 func (r *Record) moveToPull(pull PullNumber) { r.Home, r.Where = homePull, pull }
 

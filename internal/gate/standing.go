@@ -14,19 +14,24 @@ type standing struct {
 	// entry has the text-changing acts applied, and keeps its state at home.
 	entry register.RFC
 	known bool // whether there is an entry
+	// home is the entry with no act applied.
+	home register.RFC
 	// edits change the text and leave the state alone.
 	edits []Event
 	// decision changes the state: one act, or the approvals so far.
 	decision      []Event
 	objections    []Event
 	confirmations []Event
-	// authors include those whose revisions no pass has seen yet.
+	// waiting acts fit no state while the status line cannot be read.
+	waiting []Event
+	// authors include those whose revisions have yet to land.
 	authors []Person
 	// stale acts no longer fit the text or the state.
 	stale []staleAct
-	// changed is when the proposal last changed, and wait how long a promotion
-	// must wait after that.
+	// changed is when the proposal last changed, at the hands of changer, and wait
+	// how long a promotion must wait after that.
 	changed   time.Time
+	changer   Person
 	wait      time.Duration
 	authority authority
 }
@@ -62,14 +67,12 @@ func (r Record) withLink(act Event) Event {
 }
 
 func (r Record) standing(p Policy) standing {
-	s := standing{changed: r.Changed, wait: p.Wait, authors: r.Authors}
+	s := standing{changed: r.Changed, changer: r.Changer, wait: p.Wait, authors: r.Authors}
 	s.entry, s.known = r.entry()
+	s.home = s.entry
 	// A raise that has no number yet is replayed under any.
 	at := target{number: max(r.Number, 1), zone: p.Zone}
 	for _, act := range r.liveActs() {
-		if act.Kind == Raise || act.Kind == Revise {
-			s.authors = addPeople(s.authors, act.By)
-		}
 		switch act.Kind {
 		case Object:
 			s.objections = append(s.objections, act)
@@ -79,6 +82,7 @@ func (r Record) standing(p Policy) standing {
 			s.replay(act, at)
 		}
 	}
+	s.authors = addPeople(s.authors, actors(slices.Concat(ofKind(s.edits, Raise), ofKind(s.edits, Revise)))...)
 	s.authority = p.forRFC(s.authors)
 	return s
 }
@@ -90,10 +94,12 @@ func (s *standing) replay(act Event, at target) {
 		s.edit(act, at)
 	case !s.known:
 		s.drop(Cancelled, "the RFC is no longer in the register", act)
+	case s.entry.State == register.Unknown:
+		s.waiting = append(s.waiting, act)
 	case !act.Kind.fits(s.entry.State):
 		s.drop(Superseded, "the register now says that the RFC is "+string(s.entry.State), act)
-	case act.Seen != s.entry.Digest():
-		s.drop(Lapsed, "the proposal changed before it landed", act)
+	case act.Seen != s.entry.Digest() && !s.overwritesNothing(act):
+		s.drop(Lapsed, proposalChanged, act)
 	case act.Kind.decides():
 		if len(s.decision) > 0 && (act.Kind != Approve || s.decision[0].Kind != Approve) {
 			s.dropDecision(Superseded, actName(act)+" took its place")
@@ -104,21 +110,57 @@ func (s *standing) replay(act Event, at target) {
 	}
 }
 
+const proposalChanged = "the proposal changed before it landed"
+
+// overwritesNothing reports whether an act is a revision of the very words that
+// the entry has, though something else in it has changed: a settlement has lapsed, say.
+func (s *standing) overwritesNothing(act Event) bool {
+	if act.Kind != Revise {
+		return false
+	}
+	shown, err := register.ParseRFC(act.Args.Shown)
+	return err == nil && shown.Wording() == s.entry.Wording()
+}
+
 func (s *standing) edit(act Event, at target) {
 	entry, err := applyAlone(s.entry.Text, act, at)
-	if err != nil {
+	switch {
+	case err != nil:
 		s.drop(Cancelled, "it cannot be written ("+err.Error()+")", act)
 		return
-	}
-	if act.Kind == Hold {
+	case entry.Text == s.entry.Text:
+		s.drop(Superseded, "the register says so already", act)
+		return
+	case act.Kind == Hold:
 		s.dropDecision(Superseded, actName(act)+" took its place")
 	}
 	if !s.known || entry.Digest() != s.entry.Digest() {
-		s.dropDecision(Lapsed, "the proposal changed before it landed")
-		s.changed = latest(s.changed, act.At)
+		s.dropDecision(Lapsed, proposalChanged)
+		if act.At.After(s.changed) {
+			s.changed, s.changer = act.At, act.By
+		}
+		if act.Kind == Revise && slices.ContainsFunc(s.edits, Event.isRuling) {
+			s.lapseEdits(at)
+			s.edit(act, at)
+			return
+		}
 	}
 	s.entry, s.known = entry, true
 	s.edits = append(s.edits, act)
+}
+
+// lapseEdits takes the settlements and holds out of the entry again, so that no
+// approver's name lands on words that they never saw.
+func (s *standing) lapseEdits(at target) {
+	edits := s.edits
+	s.entry, s.edits = s.home, nil
+	for _, act := range edits {
+		if act.isRuling() {
+			s.drop(Lapsed, proposalChanged, act)
+		} else {
+			s.edit(act, at)
+		}
+	}
 }
 
 func (s *standing) dropDecision(outcome Kind, why string) {
@@ -149,7 +191,7 @@ func (s standing) waitEnds() time.Time { return s.changed.Add(s.wait) }
 
 // rulings returns the unlanded rulings, oldest first.
 func (s standing) rulings() []Event {
-	acts := slices.Concat(s.edits, s.decision, s.confirmations)
+	acts := slices.Concat(s.edits, s.decision, s.confirmations, s.waiting)
 	acts = slices.DeleteFunc(acts, func(act Event) bool { return !act.Kind.ruling() })
 	slices.SortFunc(acts, func(a, b Event) int { return int(a.Seq - b.Seq) })
 	return acts

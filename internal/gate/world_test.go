@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -50,12 +51,17 @@ type world struct {
 	notices []gate.Notice
 	reviews gate.Reviews
 	wake    time.Time
+
+	down      bool // the repository cannot be read
+	comments  map[gate.PullNumber][]message.Line
+	described gate.Description // the last pull request that the bot wrote
 }
 
 // newWorld has n open RFCs and the default policy, but for what tune changes.
 func newWorld(t testing.TB, n int, tune func(*gate.Policy)) *world {
 	w := &world{TB: t, now: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), commits: map[gate.SHA]register.Files{},
-		policy: gate.Policy{Approvers: []gate.UserID{approver.ID, approver2.ID}, Quorum: 1, SelfApproval: true, Zone: time.UTC, Check: true}}
+		comments: map[gate.PullNumber][]message.Line{},
+		policy:   gate.Policy{Approvers: []gate.UserID{approver.ID, approver2.ID}, Quorum: 1, SelfApproval: true, Zone: time.UTC, Check: true}}
 	if tune != nil {
 		tune(&w.policy)
 	}
@@ -91,7 +97,7 @@ func (w *world) push(login string, files register.Files) {
 
 // edit replaces some of the register's text on the base, and runs a pass.
 func (w *world) edit(from, to string) {
-	w.push("coder", with(w.base(), rfcFile, []byte(strings.Replace(w.file(rfcFile), from, to, 1))))
+	w.push("coder", replaced(w.base(), rfcFile, from, to))
 	w.pass()
 }
 
@@ -164,8 +170,13 @@ func (w *world) snapshot() *gate.Snapshot {
 func (w *world) pass() {
 	w.Helper()
 	for range 20 {
-		plan := gate.Next(gate.World{Policy: w.policy, Memory: w.memory, Records: slices.Clone(w.records), Base: w.stored,
-			Snapshot: w.snapshot(), Reviews: &w.reviews, Now: w.now})
+		world := gate.World{Policy: w.policy, Memory: w.memory, Records: slices.Clone(w.records), Base: w.stored, Reviews: &w.reviews, Now: w.now}
+		if w.down {
+			world.Fault = gate.Fault{Cause: "GitHub does not answer."}
+		} else {
+			world.Snapshot = w.snapshot()
+		}
+		plan := gate.Next(world)
 		w.keep(plan)
 		for _, check := range plan.Checks {
 			w.check(check)
@@ -211,7 +222,7 @@ func (w *world) log(event gate.Event) gate.Event {
 
 func (w *world) check(check gate.Check) {
 	if check.Pull != 0 {
-		w.memory = w.memory.Commented(check)
+		w.memory, w.comments[check.Pull] = w.memory.Commented(check), check.Findings
 	}
 	for _, pull := range w.pulls {
 		if pull.Head == check.Head {
@@ -224,6 +235,7 @@ func (w *world) write(write gate.Write) {
 	r := w.record(write.Key)
 	switch write.Step {
 	case gate.StepPush:
+		w.described = write.Description
 		parent := write.Commit.Parent
 		files := w.commits[parent]
 		for _, file := range write.Commit.Files {
@@ -280,13 +292,60 @@ func (w *world) accept(req gate.Request) (gate.Event, error) {
 		subject = *w.record(req.Ref.Key)
 	}
 	w.now = w.now.Add(time.Millisecond)
-	act, err := gate.Decide(w.policy, subject, w.stored, req, w.now)
+	act, err := gate.Decide(w.policy, subject, gate.Elsewhere{Base: w.stored, Records: w.records}, req, w.now)
 	if err == nil {
-		act = w.log(act)
-		r := w.record(act.Key)
-		r.Acts, r.Version = append(slices.Clip(r.Acts), act), r.Version+1
+		act = w.append(act)
 	}
 	return act, err
+}
+
+func (w *world) append(act gate.Event) gate.Event {
+	act = w.log(act)
+	r := w.record(act.Key)
+	r.Acts, r.Version = append(slices.Clip(r.Acts), act), r.Version+1
+	return act
+}
+
+func (w *world) wantRefused(by gate.Person, kind gate.Kind, ref gate.Ref, args gate.Args, why string) {
+	w.Helper()
+	if _, err := w.accept(gate.Request{Kind: kind, By: by, Ref: ref, Args: args}); err == nil || !strings.Contains(err.Error(), why) {
+		w.Errorf("%s by %s got %v, want %q", kind, by.Name, err, why)
+	}
+}
+
+// confirm presses the card's first Confirm, and runs a pass.
+func (w *world) confirm(by gate.Person, n register.RFCNumber) {
+	w.Helper()
+	if _, err := w.accept(gate.Request{Kind: gate.Confirm, By: by, Ref: w.card(n).Confirms[0].Ref}); err != nil {
+		w.Fatalf("confirm by %s: %v", by.Name, err)
+	}
+	w.pass()
+}
+
+func (w *world) stamp() register.Stamp { return register.Stamp{By: approver.Name, At: w.now} }
+
+// propose opens a person's pull request with an edit, and runs a pass.
+func (w *world) propose(login string, edit register.Edit) *gate.Pull {
+	w.Helper()
+	files, err := register.Apply(w.base(), edit)
+	if err != nil {
+		w.Fatal(err)
+	}
+	pull := w.open(login, fmt.Sprint("work-", len(w.pulls)), w.commit(files), w.head)
+	w.pass()
+	return pull
+}
+
+func replaced(files register.Files, path, from, to string) register.Files {
+	return with(files, path, []byte(strings.Replace(string(files.Content[path]), from, to, 1)))
+}
+
+// amend pushes a person's change of words to a pull request, and runs a pass.
+func (w *world) amend(pull *gate.Pull, path, from, to string) {
+	w.now = w.now.Add(time.Second)
+	pull.Head = w.commit(replaced(pull.Change.After, path, from, to))
+	pull.Change, pull.Status = w.change(pull.Change.MergeBase, pull.Head), gate.Status{}
+	w.pass()
 }
 
 // act does what the rules must allow, on the card as it is, and runs a pass.
@@ -332,6 +391,14 @@ func (w *world) wantHeard(want ...string) {
 	w.Helper()
 	if got := w.heard(); !slices.Equal(got, want) {
 		w.Errorf("at %s, got:\n%s\nwant:\n%s", w.now, strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+// wantSaid wants some words among the notices since the last look at them.
+func (w *world) wantSaid(words string) {
+	w.Helper()
+	if got := strings.Join(w.heard(), "\n"); !strings.Contains(got, words) {
+		w.Errorf("no notice says %q:\n%s", words, got)
 	}
 }
 

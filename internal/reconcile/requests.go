@@ -51,13 +51,16 @@ func (r *Register) decideAndAppend(ctx context.Context, policy gate.Policy, req 
 	if err != nil {
 		return err
 	}
-	var base register.Files
+	var rest gate.Elsewhere
 	if req.Refers() {
-		if base, err = r.store.Files(ctx, r.id); err != nil {
+		if rest.Base, err = r.store.Files(ctx, r.id); err != nil {
+			return err
+		}
+		if rest.Records, err = r.store.Records(ctx, r.id); err != nil {
 			return err
 		}
 	}
-	act, err := gate.Decide(policy, record, base, req, time.Now().UTC())
+	act, err := gate.Decide(policy, record, rest, req, time.Now().UTC())
 	if err != nil {
 		return err
 	}
