@@ -20,14 +20,17 @@ func (c *Client) LeastPoll(registers int) time.Duration {
 	return c.service.Every(registers * pollReads).Truncate(time.Second)
 }
 
-// AwaitTurn lets a few first reads run at a time, and only while the last minute's
-// calls leave room for acts. Were all to start at once, the limit would stop each
+// AwaitTurn waits until the last minute's calls leave room for acts. First reads
+// also go a few at a time: were all to start at once, the limit would stop each
 // part of the way, minute after minute.
 func (r *Repository) AwaitTurn(ctx context.Context) (leave func(), _ error) {
-	if err := r.client.turns.Acquire(ctx, 1); err != nil {
-		return nil, err
+	leave = func() {}
+	if r.base == nil {
+		if err := r.client.turns.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		leave = func() { r.client.turns.Release(1) }
 	}
-	leave = func() { r.client.turns.Release(1) }
 	for wait := r.client.service.UntilQuiet(); wait > 0; wait = r.client.service.UntilQuiet() {
 		select {
 		case <-time.After(wait):

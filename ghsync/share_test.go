@@ -46,13 +46,15 @@ func TestAStartLeavesRoomForAnAct(t *testing.T) {
 	}
 	all.Wait()
 	stop()
-	if calls := len(w.hub.Calls()); calls < 540 || calls > 600 {
-		t.Errorf("the start took %d of a minute's 900 calls, want three fifths", calls)
+	if calls := len(w.hub.Calls()); calls < 720 || calls > 780 {
+		t.Errorf("the start took %d of a minute's 900 calls, want four fifths", calls)
 	}
 	briefly, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	_, err := w.repo.AwaitTurn(briefly)
 	equal(t, "a further turn", err, context.DeadlineExceeded)
 	w.read(gate.Watch{})
+	_, err = w.repo.AwaitTurn(briefly)
+	equal(t, "a poll's turn", err, context.DeadlineExceeded)
 	w.propose()
 }

@@ -23,7 +23,6 @@ type gitLoop struct {
 	base    *register.Files // as stored; nil until it is loaded
 	reviews gate.Reviews
 	swept   time.Time // when statuses were last read back
-	hasRead bool
 	// reruns counts the passes in a row that asked for another at once.
 	reruns int
 
@@ -151,7 +150,7 @@ func (g *gitLoop) read(ctx context.Context, world gate.World, watch gate.Watch) 
 	if !done {
 		return nil, err
 	}
-	g.readFault, g.hasRead = gate.Fault{}, true
+	g.readFault = gate.Fault{}
 	if watch.Thorough {
 		g.swept = time.Now()
 	}

@@ -13,7 +13,7 @@ import (
 // register never overlap. No read or write is retried or waits out a limit: it
 // returns a *Failure, and a later pass reads back before it writes again.
 type Repository interface {
-	// AwaitTurn waits until a first Read would take no calls that an act needs.
+	// AwaitTurn waits until a Read would take no calls that an act needs.
 	// The caller leaves when that Read is over.
 	AwaitTurn(ctx context.Context) (leave func(), _ error)
 	Read(ctx context.Context, watch gate.Watch) (gate.Snapshot, error)

@@ -13,12 +13,12 @@ import (
 const recentAct = 5 * time.Minute
 
 // errWoken ends a pass that was woken while it waited for its turn.
-var errWoken = errors.New("woken before the first read")
+var errWoken = errors.New("woken before the read")
 
-// awaitTurn holds back a register's first read, unless someone has just acted on
-// it. A wake-up may be such an act, so it ends the wait.
+// awaitTurn holds back a read while calls are scarce, unless someone has just acted on
+// the register. A wake-up may be such an act, so it ends the wait.
 func (g *gitLoop) awaitTurn(ctx context.Context, records []gate.Record) (leave func(), _ error) {
-	if g.hasRead || slices.ContainsFunc(records, hasRecentAct) {
+	if slices.ContainsFunc(records, hasRecentAct) {
 		return func() {}, nil
 	}
 	waiting, stop := context.WithCancel(ctx)

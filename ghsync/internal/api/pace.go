@@ -40,14 +40,14 @@ func (s *Service) Every(reads int) time.Duration {
 	return 2 * time.Minute * time.Duration(reads) / time.Duration(s.pace.limit)
 }
 
-// UntilQuiet returns how long it will be until the last minute's calls leave two
-// fifths of the limit free. Polls take at most half, so that moment does come.
+// UntilQuiet returns how long it will be until the last minute's calls leave a
+// fifth of the limit free. Polls take at most half, so that moment does come.
 func (s *Service) UntilQuiet() time.Duration { return s.pace.untilQuiet(time.Now()) }
 
 func (p *pace) untilQuiet(now time.Time) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.until(p.limit*3/5, now)
+	return p.until(p.limit*4/5, now)
 }
 
 func (p *pace) spend(write bool, now time.Time) error {
