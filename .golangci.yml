@@ -33,6 +33,8 @@ linters:
             - $gostd
             - github.com/rfcgate/rfcgate/register
             - github.com/rfcgate/rfcgate/internal/review
+            - github.com/rfcgate/rfcgate/internal/query
+            - github.com/rfcgate/rfcgate/internal/scope
             - github.com/rfcgate/rfcgate/internal/message
             - github.com/rfcgate/rfcgate/internal/fingerprint
           deny:

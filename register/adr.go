@@ -25,7 +25,7 @@ type ADR struct {
 }
 
 // linkPhrase matches "superseded by ADR-0006 and ADR-0007" in a status.
-var linkPhrase = pattern.Lazy(`(?i)\b(super[sc]edes|super[sc]eded[ -]by|amends|amended[ -]by)((?:[\s:,&*]|and\b|ADR.?\d+|\[[^\]]*\](?:\([^)]*\))?)+)`)
+var linkPhrase = pattern.Lazy(`(?i)\b(super[sc]edes|super[sc]eded(?: in part| partly| partially)?[ -]by|amends|amended[ -]by)((?:[\s:,&*]|and\b|ADR.?\d+|\[[^\]]*\](?:\([^)]*\))?)+)`)
 
 // linkTarget matches the text of a link to an ADR's file: "[4. Title]".
 var linkTarget = pattern.Lazy(`\[(?:(?i:ADR).?)?(\d+)[^\]]*\](?:\([^)]*\))?|\[[^\]]*\]\((?:[^)]*/)?(\d+)[^)]*\)`)
@@ -68,9 +68,9 @@ func (e *entry) adrStatus() string {
 func (a *ADR) link(relation, targets string) {
 	var list *[]ADRNumber
 	switch relation {
-	case "supersedes":
+	case "supersedes", "partly supersedes", "partially supersedes":
 		list = &a.Supersedes
-	case "superseded by":
+	case "superseded by", "superseded in part by", "superseded partly by", "superseded partially by", "partly superseded by", "partially superseded by":
 		list = &a.SupersededBy
 	case "amends":
 		list = &a.Amends

@@ -9,7 +9,7 @@ import (
 
 // adrText is the body of a new ADR, as Markdown that [inert] has escaped.
 type adrText struct {
-	abstract, context, decision, proposal, alternatives, consequences string
+	abstract, context, decision, proposal, alternatives, consequences, appliesTo string
 
 	supplied, notes string // a whole body in place of those, and the notes that follow it
 	origin          string // the sentence that points back to the RFC
@@ -33,7 +33,7 @@ func (ed *editor) adrText(r RFC, p Promote) adrText {
 	decided := cmp.Or(safe(d.Decision), title)
 	t := adrText{
 		abstract: cmp.Or(safe(d.Abstract), title), context: safe(d.Context), proposal: safe(d.Proposal), alternatives: safe(d.Alternatives), consequences: safe(d.Consequences),
-		supplied: ed.readable("ADR", d.Supplied), notes: ed.markdown("notes", d.Notes, inADR), firstFormat: d.isFirstFormat(),
+		appliesTo: safe(d.AppliesTo), supplied: ed.readable("ADR", d.Supplied), notes: ed.markdown("notes", d.Notes, inADR), firstFormat: d.isFirstFormat(),
 	}
 	if t.firstFormat {
 		t.abstract, t.decision = firstFormatAbstract(decided, title), joinSome("\n\n", decided, safe(d.Notes), safe(d.Settled))
@@ -98,7 +98,7 @@ func (l partLeads) write(d decision) string {
 	if t.firstFormat {
 		reasons = adrSection(l[partRationale], joinSome("\n\n", append(rationale, t.origin)...))
 	}
-	return joinSome("\n\n", adrSection(l[partAbstract], t.abstract), context, decided, proposal, reasons, alternatives, consequences, last)
+	return joinSome("\n\n", adrSection(l[partAbstract], t.abstract), context, decided, proposal, reasons, alternatives, consequences, adrSection(l.leadLike(appliesLabel), t.appliesTo), last)
 }
 
 // writeMADR lists the options' titles before the decision, and quotes them in full after it.
@@ -126,6 +126,7 @@ func (l partLeads) writeMADR(d decision) string {
 		adrSection(cmp.Or(l[partConsequences], consequences), t.consequences),
 		adrSection(l.leadLike("Proposal"), t.proposal),
 		adrSection(l.leadLike("Pros and Cons of the Options"), weighed),
+		adrSection(l.leadLike(appliesLabel), t.appliesTo),
 		adrSection(l.leadLike("More Information"), t.origin))
 }
 

@@ -41,6 +41,8 @@ type editor struct {
 	changes map[*document]*change
 	checks  []func(after *Register) bool
 	refusal error // the first fault in the edit's own text
+	// next may return a further edit, to be made on the result of this one.
+	next func(after *Register) Edit
 }
 
 // change is what an edit does to one file.
@@ -104,6 +106,11 @@ func (ed *editor) finish() (Files, error) {
 	ok := len(after.findings) <= len(ed.findings) && maps.Equal(ed.intended(), after.entryTexts())
 	if !ok || slices.ContainsFunc(ed.checks, func(check func(*Register) bool) bool { return !check(after) }) {
 		return Files{}, errSideEffect
+	}
+	if ed.next != nil {
+		if edit := ed.next(after); edit != nil {
+			return after.Apply(edit)
+		}
 	}
 	return ed.out.clone(), nil
 }

@@ -30,8 +30,10 @@ type Draft struct {
 	Alternatives string `json:"alternatives,omitempty"`
 	Consequences string `json:"consequences,omitempty"`
 	// Supplied is the body of an ADR that someone wrote whole. It takes the place
-	// of every part but Notes.
+	// of every part but Notes and AppliesTo.
 	Supplied string `json:"supplied,omitempty"`
+	// AppliesTo is the text of the ADR's "Applies to" section.
+	AppliesTo string `json:"applies_to,omitempty"`
 }
 
 // Choice is what an approver says about an RFC.
@@ -48,13 +50,13 @@ type Choice struct {
 // It fails, in words for the approver, on a letter that the RFC lacks, and when
 // it has lettered options and none is chosen.
 func (r RFC) Draft(c Choice) (Draft, error) {
-	source := r.draftSource()
+	source := r.sourceWithout(r.parsed().movedList())
 	letters, err := r.chosenLetters(source, c.Options)
 	if err != nil {
 		return Draft{}, err
 	}
 	title, wording := strings.Join(strings.Fields(c.Title), " "), strings.TrimSpace(c.Decision)
-	d := Draft{Title: cmp.Or(title, r.Title), Serves: r.Serves, Notes: strings.TrimSpace(c.Notes)}
+	d := Draft{Title: cmp.Or(title, r.Title), Serves: r.Serves, Notes: strings.TrimSpace(c.Notes), AppliesTo: r.carriedPatterns(c.ADR)}
 	if c.ADR == "" {
 		d.copyFrom(r.Title, source, letters, wording)
 		return d, nil

@@ -48,7 +48,10 @@ func (r RFC) Passages() []Passage {
 }
 
 // draftSource reads what a ruling covers: all but the hold and the Resolution.
-func (r RFC) draftSource() drafting.Source {
+func (r RFC) draftSource() drafting.Source { return r.sourceWithout(span{}) }
+
+// sourceWithout is draftSource less a passage that opens a section.
+func (r RFC) sourceWithout(moved span) drafting.Source {
 	e := r.parsed()
 	l := e.layout()
 	sections := []drafting.Section{{Start: e.headEnd, BodyStart: e.headEnd, End: len(e.text)}}
@@ -60,6 +63,8 @@ func (r RFC) draftSource() drafting.Source {
 		case s.role == roleResolution:
 		case s.role == roleHold && s.start == l.hold.start:
 			sections = append(sections, drafting.Section{Start: l.hold.end, BodyStart: l.hold.end, End: s.end})
+		case s.start == moved.start && moved.end > 0 && moved.end <= s.end:
+			sections = append(sections, drafting.Section{Start: moved.end, BodyStart: moved.end, End: s.end})
 		default:
 			sections = append(sections, drafting.Section{Lead: s.lead, Start: s.start, BodyStart: s.leadEnd, End: s.end})
 		}

@@ -27,8 +27,9 @@ func (r Raise) apply(ed *editor) error {
 	proposal, options := ed.proposal(r.Wording.Proposal), ed.markdown("options", r.Wording.Options, inSection)
 	ed.add(ed.rfcDoc, int(r.Number), joinSome("\n\n", head, proposalLead+runOn(proposal), enclose(optionsLead, runOn(options), ""), resolutionLead+" —"))
 	ed.expectRFC(r.Number, func(got RFC) bool {
-		return got.State == Open && got.Thread == thread && got.Hold()+got.Resolution() == "" && sameWording(got.writtenWording(), Wording{title, proposal, options})
+		return got.State == Open && got.Thread == thread && got.Hold()+got.Resolution() == "" && sameWording(got.writtenWording(), Wording{Title: title, Proposal: proposal, Options: options})
 	})
+	ed.applyTo(r.Wording.AppliesTo, RFC{})
 	return ed.openThread(thread, r.Number, title, serves, day)
 }
 
@@ -78,6 +79,7 @@ func (r Revise) apply(ed *editor) error {
 	ed.expectRFC(r.Number, func(got RFC) bool {
 		return got.State == rfc.State && got.Hold() == rfc.Hold() && got.Resolution() == rfc.Resolution() && sameWording(got.writtenWording(), want)
 	})
+	ed.applyTo(r.Wording.AppliesTo, rfc)
 	return nil
 }
 

@@ -77,7 +77,7 @@ func spellings(t testing.TB) []txtar.File {
 func TestEverySpellingReadsAsTheCleanOne(t *testing.T) {
 	all := spellings(t)
 	clean := registerFrom(t, onlyRegister(string(all[0].Data))).RFCs[0]
-	const want = `RFC-0012 "Keep carts" open 2026-11-30 shop {Keep carts Carts move. (a) Redis. (b) A table.} ""; RFC-0011 promoted [ADR-0007]`
+	const want = `RFC-0012 "Keep carts" open 2026-11-30 shop {Keep carts Carts move. (a) Redis. (b) A table. } ""; RFC-0011 promoted [ADR-0007]`
 	for _, f := range all {
 		t.Run(f.Name, func(t *testing.T) {
 			r := registerFrom(t, onlyRegister(string(f.Data)))

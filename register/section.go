@@ -24,6 +24,9 @@ type Wording struct {
 	Title    string `json:"title"`
 	Proposal string `json:"proposal"`
 	Options  string `json:"options"`
+	// AppliesTo lists paths, globs and areas' names, parted by commas or spaces. In a
+	// revision, "" leaves them as they are, and [NoPatterns] removes them.
+	AppliesTo string `json:"applies_to,omitempty"`
 }
 
 // sectionRole tells the sections that edits and rulings treat specially from the rest.
@@ -240,7 +243,7 @@ func (e *entry) proposal() sectionAt {
 // escapes that [Raise] and [Revise] add, and would add again.
 func (r RFC) Wording() Wording {
 	w := r.writtenWording()
-	return Wording{w.Title, asTyped(w.Proposal, inProposal), asTyped(w.Options, inSection)}
+	return Wording{w.Title, asTyped(w.Proposal, inProposal), asTyped(w.Options, inSection), JoinPatterns(r.AppliesTo())}
 }
 
 // writtenWording is Wording as it stands in the file.

@@ -110,7 +110,7 @@ func (l partLeads) writeSupplied(t adrText) string {
 	if opening := l.leadLike("Overview"); opening[0] == '#' && !strings.HasPrefix(body, opening[:len(opening)-len("Overview")]) {
 		body = opening + "\n\n" + body
 	}
-	return joinSome("\n\n", body, adrSection(l.leadLike("Notes from the approval"), t.notes), t.origin)
+	return joinSome("\n\n", body, adrSection(l.leadLike(appliesLabel), t.appliesTo), adrSection(l.leadLike("Notes from the approval"), t.notes), t.origin)
 }
 
 // opensWithFields reports whether text would be read as a status line below a heading.

@@ -163,7 +163,11 @@ func auditedActs(name string, events []gate.Event, records []gate.Record) []audi
 
 // proposed is what a raise or a revision asked the RFC to say.
 func proposed(w register.Wording) string {
-	return strings.TrimSpace(w.Title + "\n\n" + w.Proposal + "\n\n" + w.Options)
+	text := strings.TrimSpace(w.Title + "\n\n" + w.Proposal + "\n\n" + w.Options)
+	if w.AppliesTo != "" {
+		text += "\n\nApplies to: " + w.AppliesTo
+	}
+	return text
 }
 
 func timestamp(at time.Time) string {

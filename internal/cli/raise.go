@@ -13,12 +13,27 @@ import (
 type wordingFlags struct {
 	title             string
 	proposal, options longText
+	appliesTo         []string
 }
 
 func (f *wordingFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.title, "title", "", "the RFC's `TITLE`")
 	f.proposal.add(cmd, "proposal", "what is proposed and why, in Markdown")
 	f.options.add(cmd, "options", `the choices, as "(a) ... (b) ..."`)
+	cmd.Flags().StringArrayVar(&f.appliesTo, "applies-to", nil, "a path, glob or area that it governs; repeat for each `PATTERN`")
+}
+
+// patterns returns the value of register.Wording.AppliesTo. A flag is one pattern, or a list with commas.
+func (f *wordingFlags) patterns() string {
+	var all []string
+	for _, given := range f.appliesTo {
+		if given = strings.TrimSpace(given); strings.Contains(given, ",") {
+			all = append(all, given)
+		} else if given != "" && given != register.NoPatterns {
+			all = append(all, register.JoinPatterns([]string{given}))
+		}
+	}
+	return strings.Join(all, ", ")
 }
 
 // letteringWarning tells the author of a slip in the letters of the options that they gave.
@@ -84,7 +99,7 @@ func (a *app) raise(cmd *cobra.Command, f *raiseFlags) error {
 	err = a.edit(cmd.Context(), c, &f.editFlags, func(r reading) (plan, error) {
 		raise := register.Raise{
 			Number:  r.NextRFC(),
-			Wording: register.Wording{Title: w.title, Proposal: w.proposal.value, Options: w.options.value},
+			Wording: register.Wording{Title: w.title, Proposal: w.proposal.value, Options: w.options.value, AppliesTo: w.patterns()},
 			At:      at, Serves: f.serves, Thread: f.thread, Source: f.link,
 		}
 		if f.newThread && !r.Uses().Memory {

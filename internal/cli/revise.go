@@ -17,8 +17,9 @@ func (a *app) reviseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "revise ID",
 		Short: "Reword an undecided RFC",
-		Long: `Replace an RFC's title, proposal or options. What is not given stays as it is;
---options "" removes the options. A ruling that has not landed yet lapses.`,
+		Long: `Replace an RFC's title, proposal, options or "Applies to". What is not given
+stays as it is; --options "" and --applies-to "" remove theirs. A ruling that has
+not landed yet lapses.`,
 		Example: `  rfcgate revise 12 --title "Keep carts in Valkey"
   rfcgate revise 12 --proposal-file carts.md --dry-run`,
 		Args:              arguments("ID"),
@@ -39,8 +40,8 @@ func (a *app) revise(cmd *cobra.Command, id string, f *editFlags, w *wordingFlag
 		return err
 	}
 	switch retitled := cmd.Flags().Changed("title"); {
-	case !retitled && !w.proposal.given && !w.options.given:
-		return usagef("nothing to revise; give --title, --proposal or --options")
+	case !retitled && !w.proposal.given && !w.options.given && w.appliesTo == nil:
+		return usagef("nothing to revise; give --title, --proposal, --options or --applies-to")
 	case retitled && strings.TrimSpace(w.title) == "":
 		return usagef("--title is empty; leave it out to keep the title")
 	case w.proposal.given && w.proposal.value == "":
@@ -60,6 +61,9 @@ func (a *app) revise(cmd *cobra.Command, id string, f *editFlags, w *wordingFlag
 		wording.Proposal = cmp.Or(w.proposal.value, wording.Proposal)
 		if w.options.given {
 			wording.Options = w.options.value
+		}
+		if w.appliesTo != nil {
+			wording.AppliesTo = cmp.Or(w.patterns(), register.NoPatterns)
 		}
 		return plan{register.Revise{Number: number, Wording: wording}, number.String(), number.String() + " revised"}, nil
 	})

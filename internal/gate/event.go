@@ -133,6 +133,7 @@ const (
 	FieldTitle       Field = "title"
 	FieldProposal    Field = "proposal"
 	FieldOptions     Field = "options"
+	FieldAppliesTo   Field = "applies_to"
 	FieldThread      Field = "thread"
 	FieldOption      Field = "option"
 	FieldNotes       Field = "notes"  // Args.Text of Approve, Settle and Amend

@@ -105,6 +105,12 @@ func (f form) checkWording(act Event) *Refusal {
 	plain := act
 	plain.Args.Thread = ""
 	entry, err := applyAlone(f.entry.Text, plain, f.target())
+	if err != nil && wording.AppliesTo != "" {
+		plain.Args.Wording.AppliesTo = ""
+		if _, without := applyAlone(f.entry.Text, plain, f.target()); without == nil {
+			return refuseField(FieldAppliesTo, "%v", err)
+		}
+	}
 	switch {
 	case err != nil:
 		return refuseField(FieldProposal, "This cannot be written to the register: %v", err)

@@ -127,6 +127,7 @@ func (p *pass) returnTypedText(r *Record, act Event) {
 		{"title", before.Title, typed.Title},
 		{"proposal", before.Proposal, typed.Proposal},
 		{"options", before.Options, typed.Options},
+		{"paths that it applies to", before.AppliesTo, typed.AppliesTo},
 	} {
 		if field.typed != field.before && field.typed != "" {
 			p.reply(r, Notice{Lines: []message.Line{message.Say("The " + field.name + ", as " + act.By.Name + " typed it:")}, Quote: message.Fenced(field.typed)})

@@ -141,6 +141,7 @@ func (s *sheet) raise(register.RFC) {
 	s.text(input{field: gate.FieldProposal, label: "Proposal", required: true, multiline: true, first: s.Start.Proposal,
 		hint: "What would change, and what a decision would commit you to. Markdown works."})
 	s.text(input{field: gate.FieldOptions, label: "Options", multiline: true, hint: optionsHint})
+	s.appliesTo("")
 	if s.Uses.Serves {
 		s.text(input{field: fieldServes, label: "Serves", hint: "The id of the vision that this serves."})
 	}
@@ -167,9 +168,10 @@ func (s *sheet) revise(rfc register.RFC) {
 	s.text(input{field: gate.FieldTitle, label: "Title", required: true, given: current.Title})
 	s.text(input{field: gate.FieldProposal, label: "Proposal", required: true, multiline: true, given: current.Proposal})
 	s.text(input{field: gate.FieldOptions, label: "Options", multiline: true, given: current.Options, hint: optionsHint})
+	s.appliesTo(current.AppliesTo)
 	var others []string // the sections that no field holds
 	for _, p := range rfc.Passages() {
-		if p.Lead != "" && p.Lead != "Proposal" && !p.InOptions && !strings.Contains(current.Proposal, strings.TrimSpace(p.Text)) {
+		if p.Lead != "" && p.Lead != "Proposal" && !strings.EqualFold(p.Lead, "Applies to") && !p.InOptions && !strings.Contains(current.Proposal, strings.TrimSpace(p.Text)) {
 			others = append(others, p.Lead)
 		}
 	}
@@ -178,7 +180,18 @@ func (s *sheet) revise(rfc register.RFC) {
 	}
 }
 
-func whole(w register.Wording) string { return w.Title + "\n\n" + w.Proposal + "\n\n" + w.Options }
+func (s *sheet) appliesTo(given string) {
+	s.text(input{field: gate.FieldAppliesTo, label: "Applies to", given: given,
+		hint: "The paths, globs or areas that a decision would govern, such as billing/**, api/orders.go"})
+}
+
+func whole(w register.Wording) string {
+	text := w.Title + "\n\n" + w.Proposal + "\n\n" + w.Options
+	if w.AppliesTo != "" {
+		text += "\n\nApplies to: " + w.AppliesTo
+	}
+	return text
+}
 
 // lastSettled is the newest round of answers, which the next ruling builds on.
 func (s *sheet) lastSettled(rfc register.RFC) richtext.Doc {

@@ -90,6 +90,9 @@ func (v Values) Wording(current register.Wording) register.Wording {
 			}
 		}
 	}
+	if typed, _, ok := v.edited(gate.FieldAppliesTo); ok && strings.TrimSpace(typed)+current.AppliesTo != "" {
+		current.AppliesTo = cmp.Or(strings.TrimSpace(typed), register.NoPatterns)
+	}
 	return current
 }
 

@@ -1,0 +1,187 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rfcgate/rfcgate/register"
+)
+
+// Standing says whether a decision still holds, and what to read if it does not.
+type Standing struct {
+	InForce bool
+	// Successors are the ADRs at the end of each chain of supersessions. A decision
+	// in force has some only if it is partly superseded.
+	Successors []string
+	AmendedBy  []string
+	// Note says all that in a phrase, such as "superseded by ADR-0009". It is ""
+	// for a decision that holds as written, and for an undecided RFC.
+	Note string
+}
+
+// Ledger knows the standing of a register's decisions. It is safe for concurrent use.
+type Ledger struct {
+	adrs     []register.ADR
+	links    []links // of each of adrs
+	byNumber map[register.ADRNumber]int
+	byPlace  map[place]int
+}
+
+// place tells apart entries that share a number, or have none.
+type place struct {
+	path string
+	line int
+}
+
+// links is what an ADR and the others say of it.
+type links struct {
+	register.Force
+	supersededBy, amendedBy []register.ADRNumber
+}
+
+// NewLedger reads the links between a register's ADRs. A link counts if either
+// side has it, unless the later ADR was never accepted.
+func NewLedger(r *register.Register) *Ledger {
+	l := &Ledger{r.ADRs, make([]links, len(r.ADRs)), make(map[register.ADRNumber]int, len(r.ADRs)), make(map[place]int, len(r.ADRs))}
+	for i, adr := range slices.Backward(r.ADRs) {
+		l.links[i].Force, l.byNumber[adr.Number], l.byPlace[place{adr.Path, adr.Line}] = adr.Force(), i, i
+	}
+	for i, adr := range r.ADRs {
+		for _, n := range adr.SupersededBy {
+			if by, known := l.byNumber[n]; !known || l.links[by].Accepted || adr.Status == "superseded" {
+				l.links[i].supersede(n, l.links[i].SupersededInPart)
+			}
+		}
+		for _, n := range adr.AmendedBy {
+			if by, known := l.byNumber[n]; !known || l.links[by].Accepted {
+				l.links[i].amendedBy = append(l.links[i].amendedBy, n)
+			}
+		}
+	}
+	for i, adr := range r.ADRs {
+		if !l.links[i].Accepted {
+			continue
+		}
+		for _, n := range adr.Supersedes {
+			if old, known := l.byNumber[n]; known && old != i && !slices.Contains(l.links[old].supersededBy, adr.Number) {
+				l.links[old].supersede(adr.Number, l.links[i].SupersedesInPart)
+			}
+		}
+		for _, n := range adr.Amends {
+			if old, known := l.byNumber[n]; known && old != i {
+				l.links[old].amendedBy = append(l.links[old].amendedBy, adr.Number)
+			}
+		}
+	}
+	return l
+}
+
+func (k *links) supersede(by register.ADRNumber, inPart bool) {
+	k.supersededBy = append(k.supersededBy, by)
+	k.Superseded, k.SupersededInPart = k.Superseded || !inPart, k.SupersededInPart || inPart
+}
+
+func (k links) inForce() bool { return k.Accepted && !k.Superseded && !k.Deprecated }
+
+// InForce returns the decisions in force, in the ledger's order.
+func (l *Ledger) InForce() []register.ADR {
+	var all []register.ADR
+	for i, adr := range l.adrs {
+		if l.links[i].inForce() {
+			all = append(all, adr)
+		}
+	}
+	return all
+}
+
+// Of returns the standing of one of the register's ADRs.
+func (l *Ledger) Of(adr register.ADR) Standing {
+	i, known := l.byPlace[place{adr.Path, adr.Line}]
+	if !known {
+		return Standing{}
+	}
+	k := l.links[i]
+	ends := l.chainEnds(i)
+	s := Standing{InForce: k.inForce(), Successors: ids(ends), AmendedBy: ids(slices.Compact(slices.Sorted(slices.Values(k.amendedBy))))}
+	var notes []string
+	switch successors := l.describe(ends); {
+	case k.Deprecated && successors != "":
+		notes = append(notes, "deprecated, and superseded"+successors)
+	case k.Deprecated:
+		notes = append(notes, "deprecated")
+	case k.Superseded:
+		notes = append(notes, "superseded"+successors)
+	case !k.Accepted:
+		notes = append(notes, cmp.Or(adr.Status, "no status")+", not in force")
+	case k.SupersededInPart:
+		notes = append(notes, "partly superseded"+successors)
+	}
+	if s.InForce && len(s.AmendedBy) > 0 {
+		notes = append(notes, "amended by "+strings.Join(s.AmendedBy, ", "))
+	} else if s.InForce && k.Amended {
+		notes = append(notes, "amended")
+	}
+	s.Note = strings.Join(notes, "; ")
+	return s
+}
+
+// OfRFC returns the standing of the decisions that an RFC became. It is in force if
+// any of them is, or if the ledger lacks them all.
+func (l *Ledger) OfRFC(rfc register.RFC) Standing {
+	var all Standing
+	var notes []string
+	found := false
+	for _, n := range rfc.ADRs {
+		i, known := l.byNumber[n]
+		if !known {
+			continue
+		}
+		s := l.Of(l.adrs[i])
+		found, all.InForce = true, all.InForce || s.InForce
+		all.Successors, all.AmendedBy = append(all.Successors, s.Successors...), append(all.AmendedBy, s.AmendedBy...)
+		if s.Note != "" {
+			notes = append(notes, n.String()+" is "+s.Note)
+		}
+	}
+	all.InForce, all.Note = all.InForce || !found && rfc.State == register.Promoted, strings.Join(notes, "; ")
+	return all
+}
+
+// chainEnds follows an ADR's successors to those that nothing wholly supersedes.
+// If they only lead round in a circle, it returns the nearest.
+func (l *Ledger) chainEnds(start int) []register.ADRNumber {
+	var ends []register.ADRNumber
+	todo := slices.Clone(l.links[start].supersededBy)
+	for seen := map[register.ADRNumber]bool{}; len(todo) > 0; todo = todo[1:] {
+		n := todo[0]
+		i, known := l.byNumber[n]
+		switch {
+		case seen[n], known && i == start:
+		case known && l.links[i].Superseded && len(l.links[i].supersededBy) > 0:
+			todo = append(todo, l.links[i].supersededBy...)
+		default:
+			ends = append(ends, n)
+		}
+		seen[n] = true
+	}
+	if ends == nil {
+		return l.links[start].supersededBy
+	}
+	slices.Sort(ends)
+	return ends
+}
+
+// describe returns " by ADR-0009", or "" for no successor.
+func (l *Ledger) describe(successors []register.ADRNumber) string {
+	if len(successors) == 0 {
+		return ""
+	}
+	names := ids(successors)
+	for at, n := range successors {
+		if i, known := l.byNumber[n]; known && l.links[i].Deprecated {
+			names[at] += " (deprecated)"
+		}
+	}
+	return " by " + strings.Join(names, ", ")
+}

@@ -1,0 +1,215 @@
+package register
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rfcgate/rfcgate/register/internal/markdown"
+)
+
+const appliesLabel = "Applies to"
+
+// NoPatterns, as [Wording.AppliesTo], removes an RFC's "Applies to".
+const NoPatterns = "none"
+
+// AppliesTo returns the paths, globs and areas' names that the RFC is about.
+func (r RFC) AppliesTo() []string { return r.parsed().patterns() }
+
+// AppliesTo returns the paths, globs and areas' names that the decision governs.
+func (a ADR) AppliesTo() []string { return a.parsed().patterns() }
+
+// patternList is where an entry lists patterns: a section, or a field of a file.
+type patternList struct {
+	sectionAt
+	inHead, inMatter bool
+}
+
+func (l patternList) patterns(text string) []string {
+	body := l.body(text)
+	if l.inMatter && strings.HasPrefix(body, "[") && strings.HasSuffix(body, "]") {
+		body = body[1 : len(body)-1]
+	}
+	return splitPatterns(body, false)
+}
+
+func (e *entry) patterns() []string {
+	var all []string
+	for _, list := range e.patternLists() {
+		all = append(all, list.patterns(e.text)...)
+	}
+	return withoutRepeats(all)
+}
+
+func isAppliesLabel(label string) bool {
+	return strings.ReplaceAll(fieldName(strings.Trim(label, "#*_.:-=\n"+markdown.Spaces)), "_", " ") == "applies to"
+}
+
+// patternLists finds the lists above the Resolution. The status line of RFC.md
+// holds none, since a ruling does not cover that.
+func (e *entry) patternLists() (lists []patternList) {
+	if !strings.Contains(e.text, "pplies") && !strings.Contains(e.text, "PPLIES") {
+		return nil
+	}
+	for _, f := range e.fields {
+		if isAppliesLabel(f.name) && (e.kind == kindADR || e.ownFile) {
+			at := sectionAt{span: span{f.label.start, max(f.label.end, f.valueAt.end)}, leadEnd: f.label.end}
+			lists = append(lists, patternList{at, true, f.label.start < frontMatter(e.text).end})
+		}
+	}
+	lines := e.layout().lines
+	for i, line := range lines {
+		if line.Start < e.headEnd {
+			continue
+		}
+		s, opens := sectionOpenedBy(e.text, lines, i)
+		if opens && s.role == roleResolution && e.kind == kindRFC {
+			break
+		}
+		if (opens || line.Kind == markdown.Heading && !line.Nested) && isAppliesLabel(s.lead) {
+			s.end = e.listEnd(s.leadEnd, i+1)
+			lists = append(lists, patternList{sectionAt: s})
+		}
+	}
+	return lists
+}
+
+// listEnd returns the end of the text that follows a label at an offset, from a line
+// on: its first paragraph, and any lists, code or lone patterns after that.
+func (e *entry) listEnd(at, next int) int {
+	lines := e.layout().lines
+	end := markdown.LineEnd(e.text, at)
+	begun := strings.TrimSpace(e.text[at:end]) != ""
+	for i := next; i < len(lines); i++ {
+		line := lines[i]
+		text := strings.TrimSpace(e.text[line.Start:line.End])
+		_, opens := sectionOpenedBy(e.text, lines, i)
+		switch {
+		case text == "":
+			continue
+		case opens && !strings.HasPrefix(text, "**/"), line.Kind == markdown.Heading, line.Kind == markdown.Rule, text[0] == '>',
+			begun && line.IsProse() && line.First && !line.Nested && text[0] != '`' && strings.Contains(text, " "):
+			return end
+		}
+		end, begun = line.End, begun || line.Kind != markdown.HTML
+	}
+	return end
+}
+
+// carriedPatterns returns the Markdown of an ADR's "Applies to": the RFC's own words,
+// or for a supplied ADR the patterns that its sections lack.
+func (r RFC) carriedPatterns(supplied string) string {
+	e := r.parsed()
+	if supplied != "" {
+		wanted, has := e.patterns(), []string(nil)
+		if own, err := parseADRFile("", []byte(supplied), 0); err == nil {
+			for _, list := range own.patternLists() {
+				if list.inHead {
+					wanted = append(wanted, list.patterns(own.text)...)
+				} else {
+					has = append(has, list.patterns(own.text)...)
+				}
+			}
+		}
+		return codeList(slices.DeleteFunc(withoutRepeats(wanted), func(p string) bool { return slices.Contains(has, p) }))
+	}
+	lists := e.patternLists()
+	if len(lists) == 1 && !lists[0].inHead {
+		return lists[0].body(e.text)
+	}
+	return codeList(e.patterns())
+}
+
+// movedList returns the section that carriedPatterns takes whole, so that no other part need quote it.
+func (e *entry) movedList() span {
+	if lists := e.patternLists(); len(lists) == 1 && !lists[0].inHead {
+		return lists[0].span
+	}
+	return span{}
+}
+
+func codeList(patterns []string) string { return strings.Join(mapSlice(patterns, inCode), ", ") }
+
+// applyTo has the RFC that this edit writes list the patterns that were typed.
+// If they are those that it had, a section that the new text brings comes first.
+func (ed *editor) applyTo(typed string, before RFC) {
+	if typed = ed.clean(`"Applies to"`, typed); typed == "" {
+		return
+	}
+	var patterns []string
+	if !strings.EqualFold(typed, NoPatterns) {
+		patterns = splitPatterns(typed, true)
+	}
+	for _, p := range patterns {
+		if slices.Contains(strings.Split(p, "/"), "..") || strings.Count(p, "[") != strings.Count(p, "]") || strings.Count(p, "{") != strings.Count(p, "}") {
+			ed.refuse(fmt.Errorf("%q cannot be a pattern; give a path from the repository's root, or a glob such as billing/**", p))
+		}
+	}
+	unchanged := before.Text != "" && slices.Equal(patterns, before.AppliesTo())
+	ed.next = func(after *Register) Edit {
+		written, known := before, ed.entryTexts()
+		for _, r := range after.RFCs {
+			if known[r.Text] == 0 || written.entry == before.entry && r.Text == before.Text {
+				written = r
+			}
+		}
+		has := written.AppliesTo()
+		if before.Text == "" {
+			patterns = withoutRepeats(append(has, patterns...))
+		}
+		if unchanged && has != nil || slices.Equal(has, patterns) {
+			return nil
+		}
+		return setPatterns{written.entry, patterns}
+	}
+}
+
+// setPatterns rewrites an entry's first list of patterns, and removes any other.
+type setPatterns struct {
+	entry    *entry
+	patterns []string
+}
+
+func (s setPatterns) apply(ed *editor) error {
+	e := s.entry
+	if e == nil {
+		return errors.New(`"Applies to" could not be written; add it by hand`)
+	}
+	var splices []splice
+	for i, list := range e.patternLists() {
+		value := span{list.leadEnd, list.end}
+		switch keep := i == 0 && len(s.patterns) > 0; {
+		case list.inMatter && keep:
+			splices = append(splices, splice{value, " [" + strings.Join(mapSlice(s.patterns, strconv.Quote), ", ") + "]"})
+		case list.inMatter:
+			splices = append(splices, splice{value, " []"})
+		case keep:
+			splices = append(splices, splice{value, e.afterLead(list.sectionAt, codeList(s.patterns))})
+		case list.inHead:
+			splices = append(splices, splice{value, " " + NoPatterns})
+		default:
+			splices = append(splices, splice{span{len(markdown.TrimBlankEnd(e.text[:list.start])), list.end}, ""})
+		}
+	}
+	if splices == nil {
+		splices = append(splices, e.withNewList(codeList(s.patterns)))
+	}
+	ed.rewrite(e, splices...)
+	want := spliceText(e.text, splices...)
+	ed.expect(func(after *Register) bool {
+		return slices.ContainsFunc(after.RFCs, func(r RFC) bool { return r.Text == want && slices.Equal(r.AppliesTo(), s.patterns) })
+	})
+	return nil
+}
+
+// withNewList puts the section above the proposal's lead-in, so that it is no part of the proposal.
+func (e *entry) withNewList(list string) splice {
+	s := e.proposal()
+	at := s.end
+	if s.lead != "" {
+		at = len(markdown.TrimBlankEnd(e.text[:s.start]))
+	}
+	return e.paragraphAt(at, "**"+appliesLabel+".** "+list)
+}
