@@ -92,7 +92,7 @@ func (a *app) lint(ctx context.Context, c *checkout.Checkout, f lintFlags) error
 }
 
 func (a *app) findings(ctx context.Context, c *checkout.Checkout, f lintFlags) ([]register.Finding, error) {
-	base, err := a.lintBase(ctx, c, f.base)
+	compare, err := a.lintBase(ctx, c, f.base)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (a *app) findings(ctx context.Context, c *checkout.Checkout, f lintFlags) (
 		return nil, err
 	}
 	findings := r.Lint()
-	if base != nil {
+	if compare != nil {
 		if files, err = c.WithOtherFiles(files); err != nil {
 			return nil, err
 		}
@@ -118,7 +118,7 @@ func (a *app) findings(ctx context.Context, c *checkout.Checkout, f lintFlags) (
 		if err != nil {
 			return nil, err
 		}
-		findings = append(findings, review.Findings(base, now)...)
+		findings = append(findings, compare(now)...)
 	}
 	if len(findings) == 0 {
 		return nil, r.absent()
@@ -126,17 +126,12 @@ func (a *app) findings(ctx context.Context, c *checkout.Checkout, f lintFlags) (
 	return findings, nil
 }
 
-// lintBase returns the register to compare with, or nil. An unfit base is passed
-// over, so that the change that mends it can pass.
-func (a *app) lintBase(ctx context.Context, c *checkout.Checkout, ref string) (*register.Register, error) {
+// lintBase returns what compares the working files with ref's, or nil.
+func (a *app) lintBase(ctx context.Context, c *checkout.Checkout, ref string) (func(*register.Register) []register.Finding, error) {
 	if ref == "" {
 		return nil, nil
 	}
-	var base *register.Register
 	files, err := c.Base(ctx, ref)
-	if err == nil {
-		base, err = register.Parse(files)
-	}
 	if _, unfit := errors.AsType[*register.FileError](err); unfit {
 		a.notef("not compared with %s, whose files cannot be read: %v", ref, err)
 		return nil, nil
@@ -144,10 +139,20 @@ func (a *app) lintBase(ctx context.Context, c *checkout.Checkout, ref string) (*
 	if err != nil {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
+	base, err := register.Parse(files)
+	if unfit, ok := errors.AsType[*register.FileError](err); ok {
+		a.notef("checked as a repair of %s, whose files cannot be read: %v", ref, err)
+		return func(now *register.Register) []register.Finding {
+			return review.RepairFindings(files, now.Files(), unfit.Path)
+		}, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--base: %w", err)
+	}
 	if (reading{base, c, files}).absent() != nil {
 		a.notef("not compared with %s, which has no %s", ref, c.FromTop(files.Register))
 	}
-	return base, nil
+	return func(now *register.Register) []register.Finding { return review.Findings(base, now) }, nil
 }
 
 func (a *app) fix(ctx context.Context, c *checkout.Checkout, dryRun bool) error {

@@ -146,7 +146,10 @@ func (p *pass) loneRecord(pull Pull, part review.ADRChange) *Record {
 
 // trackLoneADR notes whether the base has a lone ADR, in this or an earlier wording.
 func (p *pass) trackLoneADR(r *Record) {
+	if r.LoneADR.ADR == 0 { // a file, which only its pull request tells of
+		r.seeInLedger(r.inLedger() || p.pulls[r.Where].State == PullMerged)
+		return
+	}
 	adr, found := p.base.ADR(r.LoneADR.ADR)
-	_, isFile := p.base.Files().Content[r.LoneADR.Title]
-	r.seeInLedger(isFile || found && (adr.Title == r.LoneADR.Title || r.inLedger()))
+	r.seeInLedger(found && (adr.Title == r.LoneADR.Title || r.inLedger()))
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -36,6 +37,17 @@ func Findings(before, after *register.Register) []register.Finding {
 		default:
 			warn(g, g.ADRs[0].After.Path, g.ADRs[0].After.Line, g.ADRs[0].After.Number.String())
 		}
+	}
+	return found
+}
+
+// RepairFindings is [Repair] for lint. path is the file that could not be read.
+func RepairFindings(broken, head register.Files, path string) []register.Finding {
+	var found []register.Finding
+	nothing, _ := register.Parse(register.Files{})
+	for _, fault := range Repair(broken, head, nothing).Faults {
+		what, fix, _ := strings.Cut(strings.TrimSuffix(fault, "."), ". ")
+		found = append(found, register.Finding{Path: path, Line: 1, Rule: "unsafe-repair", Severity: register.Error, Message: what, Fix: fix})
 	}
 	return found
 }
