@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"html"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -110,7 +111,7 @@ func (r *reader) link(label []Run, target, title string) []Run {
 	case target == "":
 		runs = label
 	case host == "":
-		runs = append(label, Text(" ("+target+")"))
+		runs = slices.Concat(label, []Run{Text(" (" + target + ")")})
 	case within || address == r.place.Card:
 		runs = []Run{{Text: text, Style: label[0].Style, URL: address}}
 	default:
