@@ -74,7 +74,8 @@ func TestARevertedPromotionIsNotMadeAgain(t *testing.T) {
 			s.Lacks(s.Card("RFC-0003", "open").Words(), "approved it")
 
 			s.Merge(s.approve("RFC-0003").Number)
-			if s.Card("RFC-0003", "promoted", "ADR-0002").Offers("confirm") {
+			// A number that the bot saw on the base stays taken.
+			if s.Card("RFC-0003", "promoted", map[bool]string{true: "ADR-0003", false: "ADR-0002"}[seen]).Offers("confirm") {
 				t.Error("a fresh approval still asks to be confirmed")
 			}
 		})
