@@ -101,7 +101,7 @@ func (a PendingConfirm) otherName(p Policy, confirmed []Person) string {
 		}
 		switch {
 		case len(confirmed) == 0:
-			return "The ruling's line names " + name + ". That was typed by its author, and stays as it is whoever confirms."
+			return "The ruling's line names " + name + ". It stays as it is, even if someone else confirms."
 		case !slices.ContainsFunc(confirmed, isTheirs):
 			return "The ruling's line names " + name + ", but it was confirmed by " + names(confirmed) + "."
 		}
