@@ -22,7 +22,8 @@ const (
 // reportAuthors says who changed the register's file in the commits that led to the
 // base. Where GitHub cannot say, it names too many rather than too few.
 func (r *Repository) reportAuthors(ctx context.Context, watch gate.Watch, since comparison, snapshot *gate.Snapshot) error {
-	if paths, all := since.paths(); all && !slices.Contains(paths, r.base.files.Register) {
+	paths, all := since.paths()
+	if all && !slices.ContainsFunc(paths, func(name string) bool { return within(name, r.base.files.Register) }) {
 		return nil
 	}
 	own := r.pulls.lookedUp(watch.Own)
