@@ -37,6 +37,7 @@ linters:
             - github.com/rfcgate/rfcgate/internal/scope
             - github.com/rfcgate/rfcgate/internal/message
             - github.com/rfcgate/rfcgate/internal/fingerprint
+            - github.com/rfcgate/rfcgate/internal/pattern
           deny:
             - {pkg: os, desc: gate is pure}
             - {pkg: net/http, desc: gate is pure}
@@ -50,6 +51,7 @@ linters:
             - github.com/rfcgate/rfcgate/internal/gate
             - github.com/rfcgate/rfcgate/internal/message
             - github.com/rfcgate/rfcgate/internal/fingerprint
+            - github.com/rfcgate/rfcgate/internal/pattern
             - golang.org/x/sync
             - golang.org/x/time
           deny:

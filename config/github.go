@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // repository is a repository as someone named it.
@@ -19,13 +21,13 @@ type repository struct {
 }
 
 var (
-	repoName    = lazyRegexp(`^[a-z0-9][a-z0-9_-]*/[a-z0-9._-]*[a-z0-9_-][a-z0-9._-]*$`)
-	scpRemote   = lazyRegexp(`^(?:[\w.-]+@)?([\w.-]+):/?([^/\d][^:]*|\d[^/:]*/[^/:]+)$`)
-	loginName   = lazyRegexp(`^[a-z0-9][a-z0-9_-]*(\[bot\])?$`)
-	teamName    = lazyRegexp(`^[a-z0-9][a-z0-9_-]*/[a-z0-9._-]+$`)
-	badRef      = lazyRegexp(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[/-]|[/.]$|^@$`)
-	placeholder = lazyRegexp(`\{[^{}]*\}|[{}]`)
-	trailerLine = lazyRegexp(`^[A-Za-z0-9][A-Za-z0-9-]*: \S`)
+	repoName    = pattern.Lazy(`^[a-z0-9][a-z0-9_-]*/[a-z0-9._-]*[a-z0-9_-][a-z0-9._-]*$`)
+	scpRemote   = pattern.Lazy(`^(?:[\w.-]+@)?([\w.-]+):/?([^/\d][^:]*|\d[^/:]*/[^/:]+)$`)
+	loginName   = pattern.Lazy(`^[a-z0-9][a-z0-9_-]*(\[bot\])?$`)
+	teamName    = pattern.Lazy(`^[a-z0-9][a-z0-9_-]*/[a-z0-9._-]+$`)
+	badRef      = pattern.Lazy(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[/-]|[/.]$|^@$`)
+	placeholder = pattern.Lazy(`\{[^{}]*\}|[{}]`)
+	trailerLine = pattern.Lazy(`^[A-Za-z0-9][A-Za-z0-9-]*: \S`)
 )
 
 // parseRepo reads owner/name, a clone URL, or the URL of any of a repository's pages.

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 const hidden = "[secret]"
@@ -54,7 +56,7 @@ func (d Database) String() string {
 }
 
 // keywordDSN is PostgreSQL's other form, which would be taken for a file's name.
-var keywordDSN = lazyRegexp(`(^|\s)(host|dbname|user|password)=`)
+var keywordDSN = pattern.Lazy(`(^|\s)(host|dbname|user|password)=`)
 
 func parseDatabase(text string, resolve func(path string) string) (Database, error) {
 	scheme, rest, isURL := strings.Cut(text, "://")
@@ -86,11 +88,11 @@ var shapes = []struct {
 	variable, what string
 	pattern        func() *regexp.Regexp
 }{
-	{"SLACK_BOT_TOKEN", "a Slack bot token", lazyRegexp(`\b(xoxe\.)?xoxb-[\w-]+`)},
-	{"SLACK_BOT_TOKEN", "a Slack user token", lazyRegexp(`\b(xoxe\.)?xox[acdeprs]-[\w-]+`)},
-	{"SLACK_APP_TOKEN", "a Slack app-level token", lazyRegexp(`\bxapp-\d[\w-]+`)},
-	{"GITHUB_TOKEN", "a GitHub token", lazyRegexp(`\b(gh[pousr]_|github_pat_)\w{8,}`)},
-	{"GITHUB_APP_PRIVATE_KEY", "a private key", lazyRegexp(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*`)},
+	{"SLACK_BOT_TOKEN", "a Slack bot token", pattern.Lazy(`\b(xoxe\.)?xoxb-[\w-]+`)},
+	{"SLACK_BOT_TOKEN", "a Slack user token", pattern.Lazy(`\b(xoxe\.)?xox[acdeprs]-[\w-]+`)},
+	{"SLACK_APP_TOKEN", "a Slack app-level token", pattern.Lazy(`\bxapp-\d[\w-]+`)},
+	{"GITHUB_TOKEN", "a GitHub token", pattern.Lazy(`\b(gh[pousr]_|github_pat_)\w{8,}`)},
+	{"GITHUB_APP_PRIVATE_KEY", "a private key", pattern.Lazy(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*`)},
 }
 
 // recognise says what kind of secret text holds, and the variable for that kind.
@@ -135,7 +137,7 @@ func (l *loader) refuseSecret(at place, variable string) {
 }
 
 // urlUser also matches in a URL that was cleaned as a path, or whose password holds a slash.
-var urlUser = lazyRegexp(`(://?)(?:[^/\s@]*|[^/\s:@]*:\S*)@`)
+var urlUser = pattern.Lazy(`(://?)(?:[^/\s@]*|[^/\s:@]*:\S*)@`)
 
 // redact hides any secret that was typed in the wrong place and quoted in a message.
 func redact(message string) string {

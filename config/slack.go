@@ -4,17 +4,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 var (
 	// An id is told from a name in capitals, such as SRE, by a digit or by its length.
-	slackID = lazyRegexp(`^[A-Z](?:[A-Z0-9]{8,}|[A-Z]*[0-9][A-Z0-9]*)$`)
+	slackID = pattern.Lazy(`^[A-Z](?:[A-Z0-9]{8,}|[A-Z]*[0-9][A-Z0-9]*)$`)
 	// In lower case, or after @ or #, it takes both the length and a leading digit.
-	plainSlackID = lazyRegexp(`(?i)^[a-z][0-9][a-z0-9]{7,}$`)
+	plainSlackID = pattern.Lazy(`(?i)^[a-z][0-9][a-z0-9]{7,}$`)
 	// An id as Slack's "Copy link" and its message markup give it.
-	wrappedSlackID = lazyRegexp(`^(?:<(?:[@#]|!subteam\^)(\w+)(?:\|[^>]*)?>|https://[\w.-]+/(?:archives|team|client/\w+)/(\w+)(?:[/?].*)?)$`)
-	slackName      = lazyRegexp(`^[\p{L}\p{M}\p{N}._-]{1,80}$`)
-	emailAddress   = lazyRegexp(`^[^@\s<>]+@[^@\s<>]+\.[^@\s<>]+$`)
+	wrappedSlackID = pattern.Lazy(`^(?:<(?:[@#]|!subteam\^)(\w+)(?:\|[^>]*)?>|https://[\w.-]+/(?:archives|team|client/\w+)/(\w+)(?:[/?].*)?)$`)
+	slackName      = pattern.Lazy(`^[\p{L}\p{M}\p{N}._-]{1,80}$`)
+	emailAddress   = pattern.Lazy(`^[^@\s<>]+@[^@\s<>]+\.[^@\s<>]+$`)
 )
 
 // asID returns the Slack id in text, if it has one that starts with one of kinds.
@@ -42,7 +44,7 @@ func parseChannel(text string) (string, error) {
 }
 
 // namedAddress is an address as a mail program copies it, after its owner's name.
-var namedAddress = lazyRegexp(`("[^"]*"|[^,;<>"\n]*) *<([\w.+'-]+@[\w.-]+)>`)
+var namedAddress = pattern.Lazy(`("[^"]*"|[^,;<>"\n]*) *<([\w.+'-]+@[\w.-]+)>`)
 
 // splitApprovers cuts a list into words, leaving out the names before addresses.
 func splitApprovers(text string) []string {

@@ -6,22 +6,16 @@ import (
 	"math"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	_ "time/tzdata" // the bot's image and Windows have no zone files
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 const day = 24 * time.Hour
-
-// lazyRegexp compiles on first use. Every command starts with this package
-// loaded, and most never read a setting.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // tidy trims a value, and the quotes that an env file or a word processor left on it.
 func tidy(text string) string {
@@ -57,7 +51,7 @@ func atLeast(least int) func(string) (int, error) {
 }
 
 var (
-	durationPart  = lazyRegexp(`^(\d+(?:\.\d+)?) *([a-zA-Z]+) *`)
+	durationPart  = pattern.Lazy(`^(\d+(?:\.\d+)?) *([a-zA-Z]+) *`)
 	durationUnits = map[time.Duration][]string{
 		time.Millisecond: {"ms"},
 		time.Second:      {"s", "sec", "secs", "second", "seconds"},
@@ -106,7 +100,7 @@ func parsePoll(text string) (time.Duration, error) {
 	return poll, err
 }
 
-var zoneWord = lazyRegexp(`[a-z]+`)
+var zoneWord = pattern.Lazy(`[a-z]+`)
 
 func parseZone(text string) (*time.Location, error) {
 	name := strings.ReplaceAll(text, " ", "_")
@@ -148,7 +142,7 @@ func parseAPI(text, example string) (*url.URL, error) {
 	return u, nil
 }
 
-var namePattern = lazyRegexp(`^[a-z0-9._-]{1,100}$`)
+var namePattern = pattern.Lazy(`^[a-z0-9._-]{1,100}$`)
 
 func parseName(text string) (string, error) {
 	if name := strings.ToLower(text); namePattern().MatchString(name) {

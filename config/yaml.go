@@ -15,6 +15,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // readFile returns the file's tree, nil when there is no file or nothing in it.
@@ -73,7 +75,7 @@ func (l *loader) parse(text string) (*yaml.Node, bool) {
 	}
 }
 
-var yamlErrorLine = lazyRegexp(`^yaml: (?:line (\d+): )?`)
+var yamlErrorLine = pattern.Lazy(`^yaml: (?:line (\d+): )?`)
 
 // slips are the usual causes of a syntax error. The parser's own message names
 // none of them, and often gives the line of the enclosing block.
@@ -81,10 +83,10 @@ var slips = []struct {
 	line func() *regexp.Regexp
 	fix  string
 }{
-	{lazyRegexp(`^ *\t\s*\S`), "YAML is not indented with tabs; use spaces"},
-	{lazyRegexp(`^[^#"']*(: +|- +|[\[,] *)@`), `YAML needs quotes around a value that starts with @; write "@group"`},
-	{lazyRegexp("^```"), "this is a Markdown fence, pasted with the settings; remove the line"},
-	{lazyRegexp(`^ *title: *\{.*\} *[^\s#]`), `YAML needs quotes around a value that starts with {; write title: "{id}: {title}"`},
+	{pattern.Lazy(`^ *\t\s*\S`), "YAML is not indented with tabs; use spaces"},
+	{pattern.Lazy(`^[^#"']*(: +|- +|[\[,] *)@`), `YAML needs quotes around a value that starts with @; write "@group"`},
+	{pattern.Lazy("^```"), "this is a Markdown fence, pasted with the settings; remove the line"},
+	{pattern.Lazy(`^ *title: *\{.*\} *[^\s#]`), `YAML needs quotes around a value that starts with {; write title: "{id}: {title}"`},
 }
 
 func (l *loader) syntaxError(err error) {
@@ -108,7 +110,7 @@ func (l *loader) syntaxError(err error) {
 }
 
 // hashValue finds an unquoted #channel, which YAML takes for a comment.
-var hashValue = lazyRegexp(`: +(#[^\s#]+)`)
+var hashValue = pattern.Lazy(`: +(#[^\s#]+)`)
 
 // swallowed returns the value on a line that YAML took for a comment, if any.
 func (l *loader) swallowed(line int) string {

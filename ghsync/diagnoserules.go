@@ -62,7 +62,7 @@ func (r *Repository) obstacles(onBase, onOwn rules) []diagnosis.Finding {
 		"A rule requires signed commits, and Enterprise Server signs an App's only with web commit signing on.",
 		"Run rfcgate doctor --trial, which shows whether it is. A site administrator can turn it on.")
 	for i, rule := range both {
-		switch p := rule.Parameters.pattern; rule.Type {
+		switch p := rule.Parameters.textRule; rule.Type {
 		case "branch_name_pattern":
 			warn(i < len(onOwn) && !p.allows(r.sampleBranch()),
 				fmt.Sprintf("A branch's name must %s, and the bot's are like %s.", p, r.sampleBranch()),

@@ -18,19 +18,19 @@ type rule struct {
 		Methods []string        `json:"allowed_merge_methods"`
 		Checks  []requiredCheck `json:"required_status_checks"`
 		Reviews int             `json:"required_approving_review_count"`
-		pattern
+		textRule
 	} `json:"parameters"`
 }
 
-// pattern is what a rule demands of a branch's name, a message or an address.
-type pattern struct {
+// textRule is what a rule demands of a branch's name, a message or an address.
+type textRule struct {
 	Operator string `json:"operator"`
 	Pattern  string `json:"pattern"`
 	Negate   bool   `json:"negate"`
 }
 
 // allows is false too for a pattern that it cannot read.
-func (p pattern) allows(text string) bool {
+func (p textRule) allows(text string) bool {
 	var matches bool
 	switch p.Operator {
 	case "starts_with":
@@ -52,7 +52,7 @@ func (p pattern) allows(text string) bool {
 }
 
 // String completes "must".
-func (p pattern) String() string {
+func (p textRule) String() string {
 	verb := cmp.Or(map[string]string{"starts_with": "start with", "ends_with": "end with", "contains": "contain"}[p.Operator], "match")
 	if p.Negate {
 		verb = "not " + verb

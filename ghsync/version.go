@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/ghsync/internal/gitfs"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
@@ -65,7 +65,7 @@ func (v *version) holds(name string) bool {
 }
 
 // mayBeRecord matches the paths that are guarded while it is unknown where the ledger is.
-var mayBeRecord = regexp.MustCompile(`(?i)(^|/)(\.adr-dir|(adr|rfc)\.md|(adrs?|[^/]*decisions)/.*)$`)
+var mayBeRecord = pattern.Lazy(`(?i)(^|/)(\.adr-dir|(adr|rfc)\.md|(adrs?|[^/]*decisions)/.*)$`)
 
 // leavesFlawed reports whether a later version has this one's flaw, and the same
 // register and ledger. paths are all that differ between the two.
@@ -73,7 +73,7 @@ func (v *version) leavesFlawed(later *version, paths []string) bool {
 	flaw := v.flaw(v)
 	return flaw != "" && flaw == later.flaw(later) && !slices.ContainsFunc(paths, func(name string) bool {
 		if v.refusal != nil {
-			return mayBeRecord.MatchString(name)
+			return mayBeRecord().MatchString(name)
 		}
 		return name == ".adr-dir" || hides(name, v.files) || within(name, v.files.Ledger)
 	})
@@ -81,7 +81,7 @@ func (v *version) leavesFlawed(later *version, paths []string) bool {
 
 // dependsOn reports whether a change to a path could change what is loaded.
 func (v *version) dependsOn(name string) bool {
-	if v.refusal != nil && mayBeRecord.MatchString(name) || v.above[name] || v.asked[path.Dir(name)] {
+	if v.refusal != nil && mayBeRecord().MatchString(name) || v.above[name] || v.asked[path.Dir(name)] {
 		return true
 	}
 	for ; name != "." && name != "/"; name = path.Dir(name) {

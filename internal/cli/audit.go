@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/internal/store"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -191,20 +191,20 @@ func (a *app) printAuditCSV(acts []auditedAct) error {
 
 var (
 	// Where a spreadsheet parts cells at semicolons or tabs, each piece is a cell.
-	piece   = regexp.MustCompile(`[^;\t\n]+`)
-	formula = regexp.MustCompile(`^[\s\pZ"]*[=+\-@＝＋－＠]`)
+	piece   = pattern.Lazy(`[^;\t\n]+`)
+	formula = pattern.Lazy(`^[\s\pZ"]*[=+\-@＝＋－＠]`)
 	// A list's item can at worst show as an error, unless it calls something.
-	listItem = regexp.MustCompile(`^ *- `)
-	calls    = regexp.MustCompile(`\w\(|[|!]`)
+	listItem = pattern.Lazy(`^ *- `)
+	calls    = pattern.Lazy(`\w\(|[|!]`)
 )
 
 // inertCell keeps a spreadsheet from taking someone's text for a formula.
 func inertCell(text string) string {
 	first := true
-	return piece.ReplaceAllStringFunc(printable(text), func(part string) string {
-		harmless := !first && listItem.MatchString(part) && !calls.MatchString(part)
+	return piece().ReplaceAllStringFunc(printable(text), func(part string) string {
+		harmless := !first && listItem().MatchString(part) && !calls().MatchString(part)
 		first = first && strings.TrimSpace(part) == ""
-		if formula.MatchString(part) && !harmless {
+		if formula().MatchString(part) && !harmless {
 			return "'" + part
 		}
 		return part

@@ -75,21 +75,21 @@ func (a *app) printJSON(value any) error {
 // printable spells out the characters that could drive a terminal or reorder
 // its text. The spelling is JSON's, so JSON keeps its meaning.
 func printable(text string) string {
-	var out strings.Builder
+	var out []byte
 	done := 0
 	for i, r := range text {
 		switch {
 		case r >= ' ' && r <= '~', r == '\n', r == '\t', strings.HasPrefix(text[i:], "\r\n"):
 		case unicode.IsControl(r), r >= 0x202a && r <= 0x202e, r >= 0x2066 && r <= 0x2069, r == utf8.RuneError:
 			_, size := utf8.DecodeRuneInString(text[i:])
-			fmt.Fprintf(&out, `%s\u%04x`, text[done:i], r)
+			out = fmt.Appendf(out, `%s\u%04x`, text[done:i], r)
 			done = i + size
 		}
 	}
 	if done == 0 {
 		return text
 	}
-	return out.String() + text[done:]
+	return string(out) + text[done:]
 }
 
 // count spells a number with its noun: "1 error", "2 errors".

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,6 +20,24 @@ import (
 func TestBesideADRTools(t *testing.T) {
 	testenv.Program(t, "adr")
 	testscript.Run(t, scriptsIn("testdata/adr-tools"))
+}
+
+// Every command pays for what each package does at start. A regular expression
+// belongs in pattern.Lazy, and a template or a table in sync.OnceValue.
+func TestNoPackageOfOursDoesMuchAtStart(t *testing.T) {
+	const most = 64 << 10
+	cmd := exec.CommandContext(t.Context(), "rfcgate", "--version")
+	cmd.Env = append(os.Environ(), "GODEBUG=inittrace=1")
+	trace, err := cmd.CombinedOutput()
+	packages := regexp.MustCompile(`init github.com/rfcgate/rfcgate/(\S+) .* (\d+) bytes`).FindAllStringSubmatch(string(trace), -1)
+	if err != nil || len(packages) == 0 {
+		t.Fatalf("%v\n%s", err, trace)
+	}
+	for _, p := range packages {
+		if allocated, _ := strconv.Atoi(p[2]); allocated > most {
+			t.Errorf("%s allocates %d bytes at start, over %d; build that at first use", p[1], allocated, most)
+		}
+	}
 }
 
 // succeed runs a command in a folder, and returns its output.

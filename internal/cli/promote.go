@@ -3,12 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -109,7 +109,7 @@ func (f *promoteFlags) warnings(rfc register.RFC, letters []string, draft regist
 	warn(advice.NeedsTitle && draft.Title == rfc.Title, "The recommended option lost, and the ADR keeps the RFC's title, which may name it. Give one that states the decision with --title.")
 	if f.adr.given {
 		warn(advice.OpenQuestions != "", rfc.Number.String()+" has open questions. Check that the ADR answers them.")
-		warn(statusOfItsOwn.MatchString(draft.Supplied), "The file gives a status, which is kept only as text: the ADR is Accepted. Leave it out.")
+		warn(statusOfItsOwn().MatchString(draft.Supplied), "The file gives a status, which is kept only as text: the ADR is Accepted. Leave it out.")
 		return all
 	}
 	warn(advice.OpenQuestions != "", rfc.Number.String()+" has open questions, which the ADR quotes as they stand. Answer them with --notes.")
@@ -118,7 +118,7 @@ func (f *promoteFlags) warnings(rfc register.RFC, letters []string, draft regist
 	return all
 }
 
-var statusOfItsOwn = regexp.MustCompile(`(?im)^(?:#+ +status *$|[-* ]*status\**:)`)
+var statusOfItsOwn = pattern.Lazy(`(?im)^(?:#+ +status *$|[-* ]*status\**:)`)
 
 // warnUnless prints the warnings about an edit that was made, or returns why it was not.
 func (a *app) warnUnless(err error, warnings ...string) error {

@@ -3,13 +3,13 @@ package reconcile
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // Two bots with different databases cannot share a register: each posts its own
@@ -85,7 +85,7 @@ func (c *chatLoop) findCards(ctx context.Context, since time.Time) ([]FoundCard,
 }
 
 // ownBranchName matches what follows the prefix in the names of the bot's branches.
-var ownBranchName = regexp.MustCompile(`^[a-z]+-\d+-[a-z_]+-[0-9a-f]{6}$`)
+var ownBranchName = pattern.Lazy(`^[a-z]+-\d+-[a-z_]+-[0-9a-f]{6}$`)
 
 // watchForOtherBot reports a pull request that was opened since the last pass, on
 // a branch named as the bot names its own, but in none of its records. Unlike
@@ -99,7 +99,7 @@ func (g *gitLoop) watchForOtherBot(ctx context.Context, world gate.World) error 
 	for _, pull := range world.Snapshot.Pulls {
 		g.newestPull = max(g.newestPull, pull.Number)
 		name, prefixed := strings.CutPrefix(pull.Branch, world.Policy.BranchPrefix)
-		if firstLook || pull.Number <= known || pull.State != gate.PullOpen || pull.Fork || !prefixed || !ownBranchName.MatchString(name) {
+		if firstLook || pull.Number <= known || pull.State != gate.PullOpen || pull.Fork || !prefixed || !ownBranchName().MatchString(name) {
 			continue
 		}
 		sameName := func(b gate.Branch) bool { return b.Name == pull.Branch }

@@ -7,26 +7,26 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 // This file guards what the register's files hold besides their entries.
 
 var (
-	documentName = regexp.MustCompile(`(?i)\.(md|markdown|mdx|adoc|asciidoc|rst|txt|org)$`)
-	indexName    = regexp.MustCompile(`(?i)^_?(readme|index|toc|summary|contributing|agents|claude)([._-][a-z]{2})?\.\w+$`)
-	templateName = regexp.MustCompile(`(?i)(^|/)([\dnx]+[-_])?((adr|madr|rfc|decision)[-_]|_)?template(s/|[-_.][^/]*$)`)
-	recordName   = regexp.MustCompile(`(?i)^(adr[-_ ]?)?\d`)
+	documentName = pattern.Lazy(`(?i)\.(md|markdown|mdx|adoc|asciidoc|rst|txt|org)$`)
+	indexName    = pattern.Lazy(`(?i)^_?(readme|index|toc|summary|contributing|agents|claude)([._-][a-z]{2})?\.\w+$`)
+	templateName = pattern.Lazy(`(?i)(^|/)([\dnx]+[-_])?((adr|madr|rfc|decision)[-_]|_)?template(s/|[-_.][^/]*$)`)
+	recordName   = pattern.Lazy(`(?i)^(adr[-_ ]?)?\d`)
 )
 
 // IsDocument reports whether a file's name is that of a text for people to read.
-func IsDocument(name string) bool { return documentName.MatchString(name) }
+func IsDocument(name string) bool { return documentName().MatchString(name) }
 
 // InLedgerFolder reports whether a path is guarded because it lies in the ledger's
 // folder. Where that is the repository's root, only its documents are.
@@ -109,10 +109,10 @@ func looseTexts(contents *register.Register) map[string]loose {
 		if shared {
 			place = fmt.Sprint("/", name == files.Ledger)
 		}
-		switch template := templateName.MatchString(place); {
+		switch template := templateName().MatchString(place); {
 		case !shared && inEntries[name] != nil:
 			continue
-		case shared, (template || indexName.MatchString(path.Base(name))) && IsDocument(name) && utf8.ValidString(text):
+		case shared, (template || indexName().MatchString(path.Base(name))) && IsDocument(name) && utf8.ValidString(text):
 			if text = entryLikeText(outside(text, inEntries[name]), template); text == "" {
 				continue
 			}
@@ -200,7 +200,7 @@ func (c comparison) deletedRecords(changes []FileChange) []string {
 	}
 	var paths []string
 	for _, f := range changes {
-		if f.Verb == "deletes" && IsDocument(f.Path) && recordName.MatchString(path.Base(f.Path)) && !templateName.MatchString(f.Path) {
+		if f.Verb == "deletes" && IsDocument(f.Path) && recordName().MatchString(path.Base(f.Path)) && !templateName().MatchString(f.Path) {
 			paths = append(paths, f.Path)
 		}
 	}

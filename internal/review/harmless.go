@@ -2,10 +2,10 @@ package review
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -28,7 +28,7 @@ func (c comparison) rfcIsHarmless(change RFCChange) bool {
 	switch {
 	case was.State == register.Unknown && is.State == register.Open:
 		// This corrects a slip, unless the entry read as decided.
-		return saysUndecided(after.Status) && !verdictWord.MatchString(before.Status) && !c.pointsOrRules(before)
+		return saysUndecided(after.Status) && !verdictWord().MatchString(before.Status) && !c.pointsOrRules(before)
 	case was.State != is.State:
 		return false
 	case is.State == register.Open:
@@ -46,7 +46,7 @@ func (comparison) pointsOrRules(o register.Outline) bool {
 	if !reopened {
 		since = o.Resolution
 	}
-	return entryID.MatchString(o.Status) || looksLikeRuling(since)
+	return entryID().MatchString(o.Status) || looksLikeRuling(since)
 }
 
 func (c comparison) adrIsHarmless(change ADRChange) bool {
@@ -86,7 +86,7 @@ func isNote(text string) bool {
 }
 
 // paragraphBreak matches blank lines, or the line end before a list's item.
-var paragraphBreak = regexp.MustCompile(`\n\s*\n|\n *[-*+] `)
+var paragraphBreak = pattern.Lazy(`\n\s*\n|\n *[-*+] `)
 
 // mostNotes bounds the work on one entry. Adding more at once needs a ruling.
 const mostNotes = 100
@@ -96,7 +96,7 @@ const mostNotes = 100
 func withoutNotes(resolution string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		starts := []int{0}
-		for _, at := range paragraphBreak.FindAllStringIndex(resolution, -1) {
+		for _, at := range paragraphBreak().FindAllStringIndex(resolution, -1) {
 			starts = append(starts, at[0])
 		}
 		if !yield(resolution) || resolution == "" {

@@ -1,13 +1,13 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -124,11 +124,11 @@ func FilesHave(files register.Files, marks []string) bool {
 	return err == nil && MarksIn(contents).HasAll(marks)
 }
 
-var entryID = regexp.MustCompile(`(?i)\b(ADR|RFC)[- ]?\d+`)
+var entryID = pattern.Lazy(`(?i)\b(ADR|RFC)[- ]?\d+`)
 
 // withTitles puts each entry's title in place of its id.
 func withTitles(contents *register.Register, text string) string {
-	return entryID.ReplaceAllStringFunc(text, func(id string) string {
+	return entryID().ReplaceAllStringFunc(text, func(id string) string {
 		if n, ok := register.ParseRFCNumber(id); ok {
 			if entry, found := contents.RFC(n); found {
 				return "RFC " + entry.Title
@@ -143,8 +143,8 @@ func withTitles(contents *register.Register, text string) string {
 }
 
 var (
-	htmlComment = regexp.MustCompile(`<!--.*?-->`)
-	inlineLink  = regexp.MustCompile(`\[[^\]]*\]\([^)]*\)`)
+	htmlComment = pattern.Lazy(`<!--.*?-->`)
+	inlineLink  = pattern.Lazy(`\[[^\]]*\]\([^)]*\)`)
 )
 
 // headLines returns what an ADR shows besides its headings and its body.
@@ -158,7 +158,7 @@ func headLines(adr register.ADR) []string {
 		if line = strings.TrimSpace(line); body[line] || strings.HasPrefix(line, "#") {
 			continue
 		}
-		if line = htmlComment.ReplaceAllString(line, ""); strings.Trim(line, "-= ") != "" {
+		if line = htmlComment().ReplaceAllString(line, ""); strings.Trim(line, "-= ") != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -173,7 +173,7 @@ func headWords(adr register.ADR) string {
 	for _, line := range headLines(adr) {
 		letters = append(letters, slices.DeleteFunc([]rune(line), func(r rune) bool { return !unicode.IsLetter(r) })...)
 		if strings.Contains(strings.ToLower(line), adr.Status) {
-			line = entryID.ReplaceAllString(inlineLink.ReplaceAllString(line, ""), "")
+			line = entryID().ReplaceAllString(inlineLink().ReplaceAllString(line, ""), "")
 			letters = append(letters, slices.DeleteFunc([]rune(line), func(r rune) bool { return !unicode.IsDigit(r) })...)
 		}
 	}

@@ -1,18 +1,18 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 // pointerForms matches the ways to write an entry's number: in an id and, for an
 // ADR, in a file's name, a link's text, a file's heading, a site's ordering key,
 // or a list that goes on without the prefix. One group captures the digits.
-var pointerForms = regexp.MustCompile(`(?im)\b(?:adr|rfc)[-‐‑–—_#\\ \x{a0}]*(\d+)|` +
+var pointerForms = pattern.Lazy(`(?im)\b(?:adr|rfc)[-‐‑–—_#\\ \x{a0}]*(\d+)|` +
 	`\b(\d+)[-_][^\s()\[\]]*\.(?:md|markdown)|(?:\[|^# +)(\d+)\.\s|` +
 	`^(?:nav_order|sidebar_position|weight): *(\d+)|(?:[,/&+]|\band)\s*(0\d\d\d)\b`)
 
@@ -24,7 +24,7 @@ type pointer struct {
 
 func pointersIn(text string) []pointer {
 	var found []pointer
-	for _, m := range pointerForms.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range pointerForms().FindAllStringSubmatchIndex(text, -1) {
 		digits := m[2+slices.IndexFunc(m[2:], func(at int) bool { return at >= 0 }):]
 		n, _ := strconv.Atoi(text[digits[0]:digits[1]])
 		id := register.ADRNumber(n).String()

@@ -3,11 +3,11 @@ package review
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -78,12 +78,12 @@ func entriesIn(contents *register.Register, name string) []plainEntry {
 }
 
 var (
-	entryHeading = regexp.MustCompile(`(?im)^ {0,3}##[^\pL\d\n#]*(?:adr|rfc)[^\pL\d\n]{0,2}\d.*`)
-	conflictHunk = regexp.MustCompile(`(?ms)^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7}[^\n]*`)
+	entryHeading = pattern.Lazy(`(?im)^ {0,3}##[^\pL\d\n#]*(?:adr|rfc)[^\pL\d\n]{0,2}\d.*`)
+	conflictHunk = pattern.Lazy(`(?ms)^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7}[^\n]*`)
 	// repairable matches what a repair may add or remove: markers, fences, closers,
 	// rules, indentation and wrapping.
-	repairable = regexp.MustCompile("(?m)^[<=>|]{7}.*|```+|~~~+|<!--|-->|</\\w+>|^-{3,}$|^[> \t]+|\\s")
-	openStatus = regexp.MustCompile(`(?i)status\W*open\b`)
+	repairable = pattern.Lazy("(?m)^[<=>|]{7}.*|```+|~~~+|<!--|-->|</\\w+>|^-{3,}$|^[> \t]+|\\s")
+	openStatus = pattern.Lazy(`(?i)status\W*open\b`)
 )
 
 // repairFaults compares the entries of a repaired file with the broken file's text.
@@ -102,10 +102,10 @@ func repairFaults(broken string, repaired, known []plainEntry, repairedText stri
 	idOf := func(text string) string { return pointersIn(text + " ADR-0")[0].id }
 	titleOf := func(text string) string {
 		heading, _, _ := strings.Cut(plain(text), "\n")
-		return repairable.ReplaceAllString(withoutNumbers(heading), "")
+		return repairable().ReplaceAllString(withoutNumbers(heading), "")
 	}
 	titles := map[string][]string{} // by id
-	for _, heading := range entryHeading.FindAllString(broken, -1) {
+	for _, heading := range entryHeading().FindAllString(broken, -1) {
 		if id := idOf(heading); !slices.Contains(titles[id], titleOf(heading)) {
 			titles[id] = append(titles[id], titleOf(heading))
 		}
@@ -115,18 +115,18 @@ func repairFaults(broken string, repaired, known []plainEntry, repairedText stri
 		if clash { // the repair has to renumber
 			text = withoutNumbers(text)
 		}
-		return repairable.ReplaceAllString(text, "")
+		return repairable().ReplaceAllString(text, "")
 	}
 
 	// A repair may keep either side of a conflict, or both.
 	allowed, decided := map[string]bool{}, map[string]bool{}
 	var wholes []string
 	for _, side := range []string{"$1", "$2", "$1$2"} {
-		text := conflictHunk.ReplaceAllString(broken, side)
-		wholes = append(wholes, keyOf(entryHeading.ReplaceAllString(text, "\x00$0")+"\x00"))
-		for part := range strings.SplitSeq(entryHeading.ReplaceAllString(text, "\x00$0"), "\x00") {
+		text := conflictHunk().ReplaceAllString(broken, side)
+		wholes = append(wholes, keyOf(entryHeading().ReplaceAllString(text, "\x00$0")+"\x00"))
+		for part := range strings.SplitSeq(entryHeading().ReplaceAllString(text, "\x00$0"), "\x00") {
 			allowed[keyOf(part)] = true
-			decided[titleOf(part)] = decided[titleOf(part)] || !openStatus.MatchString(part)
+			decided[titleOf(part)] = decided[titleOf(part)] || !openStatus().MatchString(part)
 		}
 	}
 	for _, e := range known {
@@ -138,7 +138,7 @@ func repairFaults(broken string, repaired, known []plainEntry, repairedText stri
 	for _, e := range repaired {
 		kept[e.id], kept[titleOf(e.text)] = true, true
 		// An entry that quotes another's heading spans several parts.
-		spanning := keyOf(entryHeading.ReplaceAllString(plain(e.text), "\x00$0") + "\x00")
+		spanning := keyOf(entryHeading().ReplaceAllString(plain(e.text), "\x00$0") + "\x00")
 		if !allowed[keyOf(plain(e.text))] && (!e.open || decided[titleOf(e.text)]) &&
 			(strings.Count(spanning, "\x00") < 3 || !slices.ContainsFunc(wholes, func(whole string) bool { return strings.Contains(whole, spanning) })) {
 			faults = append(faults, "It changes "+e.id+repairAlone)
@@ -149,7 +149,7 @@ func repairFaults(broken string, repaired, known []plainEntry, repairedText stri
 		heading, _, _ := strings.Cut(repaired[0].text, "\n")
 		preamble, _, _ = strings.Cut(repairedText, heading)
 	}
-	for _, sample := range entryHeading.FindAllString(plain(preamble), -1) {
+	for _, sample := range entryHeading().FindAllString(plain(preamble), -1) {
 		kept[titleOf(sample)] = true
 	}
 	for _, id := range slices.Sorted(maps.Keys(titles)) {

@@ -2,11 +2,11 @@ package review
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -94,16 +94,16 @@ func statusLine(entry register.RFC) string {
 	if end := strings.LastIndex(head, entry.Body()); end >= 0 {
 		head = head[:end]
 	}
-	return strings.ReplaceAll(htmlComment.ReplaceAllString(message.Squeeze(head), ""), "**", "")
+	return strings.ReplaceAll(htmlComment().ReplaceAllString(message.Squeeze(head), ""), "**", "")
 }
 
 // namedApprover matches the name in "(2026-03-01, name)", "(name, 2026-03-01)" or
 // "Accepted by name".
-var namedApprover = regexp.MustCompile(`\(\d{4}-\d\d-\d\d, ([^()]+)\)|\(([^()]+), \d{4}-\d\d-\d\d\)|` +
+var namedApprover = pattern.Lazy(`\(\d{4}-\d\d-\d\d, ([^()]+)\)|\(([^()]+), \d{4}-\d\d-\d\d\)|` +
 	`(?i:accepted|approved|promoted|withdrawn|rejected|parked)[*_]* by (.+?)(?: on | in |[,:;(]|\.(?: |$)|$)`)
 
 func approverIn(ruling string) string {
-	match := namedApprover.FindStringSubmatch(message.Squeeze(ruling))
+	match := namedApprover().FindStringSubmatch(message.Squeeze(ruling))
 	if match == nil {
 		return ""
 	}
@@ -111,8 +111,8 @@ func approverIn(ruling string) string {
 }
 
 var (
-	decisionLead = regexp.MustCompile(`(?i)^(#+ +|\*\*|__)decision( outcome)?\s*([.:*_#]|$)`)
-	fenceMarker  = regexp.MustCompile("^ *(```+|~~~+)")
+	decisionLead = pattern.Lazy(`(?i)^(#+ +|\*\*|__)decision( outcome)?\s*([.:*_#]|$)`)
+	fenceMarker  = pattern.Lazy("^ *(```+|~~~+)")
 )
 
 // adrQuote returns an ADR's title and fields, its text from the Decision on, and
@@ -128,8 +128,8 @@ func adrQuote(adr register.ADR) string {
 func decisionStart(body string) int {
 	at, openFence := 0, ""
 	for line := range strings.Lines(body) {
-		switch marker := strings.TrimSpace(fenceMarker.FindString(line)); {
-		case openFence == "" && decisionLead.MatchString(line):
+		switch marker := strings.TrimSpace(fenceMarker().FindString(line)); {
+		case openFence == "" && decisionLead().MatchString(line):
 			return at
 		case openFence == "":
 			openFence = marker
@@ -142,13 +142,13 @@ func decisionStart(body string) int {
 }
 
 // usualComment matches an id comment that only repeats what a card shows anyway.
-var usualComment = regexp.MustCompile(`^<!--( *(id|status|proposed-as|supersedes|amends): [\w, -]+\|?)+-->$`)
+var usualComment = pattern.Lazy(`^<!--( *(id|status|proposed-as|supersedes|amends): [\w, -]+\|?)+-->$`)
 
 // unusualComments returns the other comments above an ADR's body, which Markdown hides.
 func unusualComments(adr register.ADR) []string {
 	body := message.Squeeze(adr.Body())
-	return slices.DeleteFunc(htmlComment.FindAllString(message.Squeeze(adr.Text), -1), func(comment string) bool {
-		return usualComment.MatchString(comment) || strings.Contains(body, comment)
+	return slices.DeleteFunc(htmlComment().FindAllString(message.Squeeze(adr.Text), -1), func(comment string) bool {
+		return usualComment().MatchString(comment) || strings.Contains(body, comment)
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // joiner is U+2060, which shows as nothing. Put inside a mention or a tag, it
@@ -28,9 +30,9 @@ var commands = sync.OnceValue(func() []*regexp.Regexp {
 
 var (
 	// The first alternative passes over an address such as https://host/@name.
-	mention = regexp.MustCompile(`https?://[\w./-]+/@|[A-Za-z0-9]?@+[A-Za-z0-9]?`)
+	mention = pattern.Lazy(`https?://[\w./-]+/@|[A-Za-z0-9]?@+[A-Za-z0-9]?`)
 	// An entity could spell any of the above. An autolink is no tag.
-	markup = regexp.MustCompile(`<https?://|<[A-Za-z!?/]|&#?\w+;`)
+	markup = pattern.Lazy(`<https?://|<[A-Za-z!?/]|&#?\w+;`)
 )
 
 // defuse disarms what GitHub obeys wherever it stands: mentions, closing
@@ -41,7 +43,7 @@ func defuse(s string) string {
 	}
 	var b strings.Builder
 	done := 0
-	for _, match := range mention.FindAllStringIndex(s, -1) {
+	for _, match := range mention().FindAllStringIndex(s, -1) {
 		found := s[match[0]:match[1]]
 		address := strings.Count(found, "@") == 1 && (found[0] != '@' || match[0] > 0 && alphanumeric(s[match[0]-1]))
 		if last := match[1] - 1; !address && s[last] != '@' {
@@ -58,7 +60,7 @@ func alphanumeric(c byte) bool {
 
 // defuseMarkdown also disarms HTML, which could hide the rest of a body.
 func defuseMarkdown(s string) string {
-	return markup.ReplaceAllStringFunc(defuse(s), func(found string) string {
+	return markup().ReplaceAllStringFunc(defuse(s), func(found string) string {
 		if strings.HasSuffix(found, "://") {
 			return found
 		}

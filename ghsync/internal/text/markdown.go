@@ -2,11 +2,11 @@ package text
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // maxSpan keeps one long reason from crowding out the lines after it.
@@ -15,11 +15,11 @@ const maxSpan = 2000
 var (
 	inline = strings.NewReplacer(`\`, `\\`, "`", "\\`", `*`, `\*`, `_`, `\_`, `[`, `\[`, `]`, `\]`, `~`, `\~`, `$`, `\$`)
 	// opener finds what would start a block at the head of a list item.
-	opener    = regexp.MustCompile(`^(\d*)([>+=.)-]|#+(?: |$))`)
+	opener    = pattern.Lazy(`^(\d*)([>+=.)-]|#+(?: |$))`)
 	inAddress = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "@", "%40", `\`, "%5C", "`", "%60", "[", "%5B", "]", "%5D")
 	// command finds what a reader is asked to run.
-	command = regexp.MustCompile(`\brfcgate (renumber( (RFC|ADR)-\d+){2}|lint --fix)\b`)
-	lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
+	command = pattern.Lazy(`\brfcgate (renumber( (RFC|ADR)-\d+){2}|lint --fix)\b`)
+	lineEnd = pattern.Lazy(`\r\n|\r|\n`)
 )
 
 // address returns a URL that cannot end its link early, or "" if it is not a web address.
@@ -33,7 +33,7 @@ func address(url string) string {
 func markdownLine(line message.Line) string {
 	var b strings.Builder
 	for _, span := range line {
-		words := command.ReplaceAllString(inline.Replace(clip(printable(span.Text), maxSpan)), "`$0`")
+		words := command().ReplaceAllString(inline.Replace(clip(printable(span.Text), maxSpan)), "`$0`")
 		if url := address(span.URL); url != "" {
 			if strings.HasSuffix(b.String(), "!") {
 				b.WriteString(joiner) // or the link would be an image
@@ -42,7 +42,7 @@ func markdownLine(line message.Line) string {
 		}
 		b.WriteString(words)
 	}
-	return opener.ReplaceAllString(strings.TrimSpace(b.String()), `$1\$2`)
+	return opener().ReplaceAllString(strings.TrimSpace(b.String()), `$1\$2`)
 }
 
 func plainLine(line message.Line) string { return clip(oneLine(line.String()), maxSpan) }
@@ -68,7 +68,7 @@ func quote(markdown string, room int) string {
 	if markdown == "" {
 		return ""
 	}
-	lines := lineEnd.Split(markdown, -1)
+	lines := lineEnd().Split(markdown, -1)
 	for i, line := range lines {
 		lines[i] = strings.TrimRight("> "+printable(strings.ReplaceAll(line, "\t", "    ")), " ")
 	}

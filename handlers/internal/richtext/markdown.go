@@ -2,7 +2,6 @@ package richtext
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -12,6 +11,8 @@ import (
 	mdparser "github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // maxIndent is the deepest list level that still leaves room on a phone.
@@ -108,7 +109,7 @@ func (r *reader) block(node ast.Node, in Paragraph) {
 		if node.HasClosure() {
 			html += "\n" + strings.TrimSpace(string(node.ClosureLine.Value(r.source)))
 		}
-		if !idComment.MatchString(html) || !belowTitle(node) {
+		if !idComment().MatchString(html) || !belowTitle(node) {
 			r.add(in, []Run{Text(html)})
 		}
 	case *extast.Table:
@@ -116,7 +117,7 @@ func (r *reader) block(node ast.Node, in Paragraph) {
 	}
 }
 
-var idComment = regexp.MustCompile(`^<!-- id: [^<>\n]*-->$`)
+var idComment = pattern.Lazy(`^<!-- id: [^<>\n]*-->$`)
 
 // belowTitle reports whether at most a status line parts a block from an entry's heading.
 func belowTitle(node ast.Node) bool {

@@ -1,11 +1,12 @@
 package richtext
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/slack-go/slack"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // Blocks returns the document as one block, or as none if it is empty.
@@ -138,8 +139,8 @@ func elements(runs []Run) []slack.RichTextSectionElement {
 }
 
 var (
-	control  = regexp.MustCompile(`<(!(?:channel|here|everyone|group|subteam)|@[UW])`)
-	bareName = regexp.MustCompile(`(^|\W)@(\w)`)
+	control  = pattern.Lazy(`<(!(?:channel|here|everyone|group|subteam)|@[UW])`)
+	bareName = pattern.Lazy(`(^|\W)@(\w)`)
 	inURL    = strings.NewReplacer("<", "%3C", ">", "%3E", "|", "%7C", " ", "%20")
 	entities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )
@@ -150,7 +151,7 @@ func defuse(text string) string {
 	if !strings.Contains(text, "<") {
 		return text
 	}
-	return control.ReplaceAllString(text, "<\u2060$1")
+	return control().ReplaceAllString(text, "<\u2060$1")
 }
 
 // Mrkdwn spells the document for a notification or a context line, in at most
@@ -181,5 +182,5 @@ func (d Doc) Mrkdwn(limit int) string {
 
 // escape also breaks bare names such as @here, which some calls turn into pings.
 func escape(text string) string {
-	return bareName.ReplaceAllString(entities.Replace(text), "$1@\u2060$2")
+	return bareName().ReplaceAllString(entities.Replace(text), "$1@\u2060$2")
 }

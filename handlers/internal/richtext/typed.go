@@ -1,13 +1,14 @@
 package richtext
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	mdparser "github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // This file reads the two things that people type as in Slack, and that Markdown
@@ -23,7 +24,7 @@ type slackLink struct {
 
 var (
 	slackLinkKind = ast.NewNodeKind("SlackLink")
-	slackLinkText = regexp.MustCompile(`^\\?<(https?://[^\s<>|\\]+)\\?\|([^<>\n]+)>`)
+	slackLinkText = pattern.Lazy(`^\\?<(https?://[^\s<>|\\]+)\\?\|([^<>\n]+)>`)
 )
 
 func (l *slackLink) Kind() ast.NodeKind            { return slackLinkKind }
@@ -35,7 +36,7 @@ func (slackLinkParser) Trigger() []byte { return []byte(`<\`) }
 
 func (slackLinkParser) Parse(_ ast.Node, block text.Reader, _ mdparser.Context) ast.Node {
 	line, at := block.PeekLine()
-	match := slackLinkText.FindSubmatch(line)
+	match := slackLinkText().FindSubmatch(line)
 	if match == nil {
 		return nil
 	}
@@ -85,7 +86,7 @@ func isLanguage(word string) bool {
 }
 
 // margin is what may stand before a fence of Markdown's own.
-var margin = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d+[.)] )*`)
+var margin = pattern.Lazy(`^(?:[ \t>]|[-*+] |\d+[.)] )*`)
 
 // withOwnFenceLines gives each fence that was typed as in Slack a line of its
 // own. It leaves Markdown's fences as they are.
@@ -98,7 +99,7 @@ func withOwnFenceLines(source string) string {
 	spare := false // Markdown missed the end of a block, so the register may have closed it again
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
-		indent := margin.FindString(line)
+		indent := margin().FindString(line)
 		words := line[len(indent):]
 		before, first, found := strings.Cut(words, fence)
 		if strings.HasPrefix(words, "~~~") || strings.HasPrefix(words, fence+"`") {

@@ -2,7 +2,6 @@ package screen
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -71,7 +71,7 @@ func Card(s Subject) Message {
 	}
 	var cut cutter
 	status, related, resolve := s.status().Start(1200), slices.Concat(s.letteringSlip(rfc), lines(s.Related).Start(600)), s.resolveMenus()
-	grounds := cut.start(s.markdown(stamp.ReplaceAllString(s.grounds(rfc), "")).Quoted(), 400)
+	grounds := cut.start(s.markdown(stamp().ReplaceAllString(s.grounds(rfc), "")).Quoted(), 400)
 	objections, sinceHold := cut.share(s.objections(), 800), cut.start(s.sinceHold(), 1000)
 
 	// The rest share what Slack allows, and what a confirmation covers comes first.
@@ -149,7 +149,7 @@ func (s Subject) passages(rfc register.RFC) []register.Passage {
 }
 
 // stamp is how the bot opens a ruling's paragraph; the status says as much.
-var stamp = regexp.MustCompile(`^(?:\*\*Reviewed and approved [^*]*\*\* (?:Promotion is held: )?|(?:Parked|Withdrawn) \([^()]*\)[:,]? (?:until \d{4}-\d\d-\d\d, )?)`)
+var stamp = pattern.Lazy(`^(?:\*\*Reviewed and approved [^*]*\*\* (?:Promotion is held: )?|(?:Parked|Withdrawn) \([^()]*\)[:,]? (?:until \d{4}-\d\d-\d\d, )?)`)
 
 // grounds is the paragraph that says why the RFC is held, parked or withdrawn.
 func (s Subject) grounds(rfc register.RFC) string {
@@ -165,7 +165,7 @@ func (s Subject) grounds(rfc register.RFC) string {
 }
 
 // source finds the message that an RFC was raised from, on its status line.
-var source = regexp.MustCompile(`\A.*\n.*\*\*Source:\*\* <([^<>\s]{1,250})>`)
+var source = pattern.Lazy(`\A.*\n.*\*\*Source:\*\* <([^<>\s]{1,250})>`)
 
 func (s Subject) byline(rfc register.RFC) []slack.Block {
 	var parts []richtext.Run
@@ -192,7 +192,7 @@ func (s Subject) byline(rfc register.RFC) []slack.Block {
 	if s.URL != "" {
 		add(richtext.Link("Read on GitHub", s.URL))
 	}
-	if match := source.FindStringSubmatch(rfc.Text); match != nil && richtext.Host(match[1]) != "" {
+	if match := source().FindStringSubmatch(rfc.Text); match != nil && richtext.Host(match[1]) != "" {
 		add(richtext.Link("Raised from "+richtext.Host(match[1]), match[1]))
 	}
 	if s.Link != "" {

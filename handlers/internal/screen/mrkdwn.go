@@ -2,27 +2,27 @@ package screen
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 var (
-	bracketed = regexp.MustCompile(`<([^<>|]+)(?:\|([^<>]*))?>`)
-	mentioned = regexp.MustCompile(`<@\w+>`)
+	bracketed = pattern.Lazy(`<([^<>|]+)(?:\|([^<>]*))?>`)
+	mentioned = pattern.Lazy(`<@\w+>`)
 	entities  = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
-	fenced    = regexp.MustCompile("(?s)```(.+?)```")
+	fenced    = pattern.Lazy("(?s)```(.+?)```")
 	// asTyped is what holds no styles: a span of code, or a link.
-	asTyped = regexp.MustCompile("`[^`]+`|<[^<>]+>")
-	starred = regexp.MustCompile(`(^|[\s(_~])\*([^*\s](?:[^*]*[^*\s])?)\*\B`)
-	struck  = regexp.MustCompile(`(^|[\s(_*])~([^~\s](?:[^~]*[^~\s])?)~\B`)
+	asTyped = pattern.Lazy("`[^`]+`|<[^<>]+>")
+	starred = pattern.Lazy(`(^|[\s(_~])\*([^*\s](?:[^*]*[^*\s])?)\*\B`)
+	struck  = pattern.Lazy(`(^|[\s(_*])~([^~\s](?:[^~]*[^~\s])?)~\B`)
 	// plainInSlack is what Markdown alone would take for markup within a line, and
 	// opensBlock at its start.
-	plainInSlack = regexp.MustCompile(`\\[[:punct:]]|\b[*~]\b`)
-	opensBlock   = regexp.MustCompile(`^(?:#{1,6}(?: |$)|[-=_* ]+$|~~~|\[[^\]]+\]:|\+ )`)
-	listed       = regexp.MustCompile(`^(\s*)(?:[•◦▪*-]\x{FE0E}?|(\d+[.)])) `)
+	plainInSlack = pattern.Lazy(`\\[[:punct:]]|\b[*~]\b`)
+	opensBlock   = pattern.Lazy(`^(?:#{1,6}(?: |$)|[-=_* ]+$|~~~|\[[^\]]+\]:|\+ )`)
+	listed       = pattern.Lazy(`^(\s*)(?:[•◦▪*-]\x{FE0E}?|(\d+[.)])) `)
 )
 
 // Typed returns a command's text as the person typed it.
@@ -34,13 +34,13 @@ func Typed(text string) string {
 // message mentions people by id alone, which would mean nothing in git; name
 // returns "" where it has no better.
 func Markdown(text string, name func(id string) string) string {
-	text = mentioned.ReplaceAllStringFunc(text, func(whole string) string {
+	text = mentioned().ReplaceAllStringFunc(text, func(whole string) string {
 		id := whole[len("<@") : len(whole)-len(">")]
 		return "@" + cmp.Or(name(id), id)
 	})
 	var parts []string
 	done := 0
-	for _, at := range fenced.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range fenced().FindAllStringSubmatchIndex(text, -1) {
 		parts = append(parts, markdownLines(text[done:at[0]]), "```\n"+strings.Trim(Typed(text[at[2]:at[3]]), "\n")+"\n```")
 		done = at[1]
 	}
@@ -64,14 +64,14 @@ func markdownLines(text string) string {
 		if now.quoted = now.quoted || quoteAll; now.quoted {
 			opening, line = "> ", strings.TrimPrefix(line, " ")
 		}
-		if item := listed.FindStringSubmatch(line); item != nil {
+		if item := listed().FindStringSubmatch(line); item != nil {
 			now.item, line = true, line[len(item[0]):]
 			if last.item {
 				opening += item[1]
 			}
 			opening += cmp.Or(item[2], "-") + " "
 		}
-		if line = markdownStyles(strings.TrimSpace(line)); opensBlock.MatchString(line) {
+		if line = markdownStyles(strings.TrimSpace(line)); opensBlock().MatchString(line) {
 			line = `\` + line
 		}
 		switch now.blank = line == ""; {
@@ -94,11 +94,11 @@ func markdownStyles(line string) string {
 	// Code and links are set aside, so that a style may span them.
 	const aside = "\x00"
 	line = strings.ReplaceAll(line, aside, "")
-	kept := asTyped.FindAllString(line, -1)
-	line = plainInSlack.ReplaceAllStringFunc(asTyped.ReplaceAllString(line, aside), func(marks string) string {
+	kept := asTyped().FindAllString(line, -1)
+	line = plainInSlack().ReplaceAllStringFunc(asTyped().ReplaceAllString(line, aside), func(marks string) string {
 		return strings.NewReplacer(`\`, `\\`, "*", `\*`, "~", `\~`).Replace(marks)
 	})
-	line = struck.ReplaceAllString(starred.ReplaceAllString(line, "$1**$2**"), "$1~~$2~~")
+	line = struck().ReplaceAllString(starred().ReplaceAllString(line, "$1**$2**"), "$1~~$2~~")
 	pieces := strings.Split(entities.Replace(line), aside)
 	for i, piece := range kept {
 		pieces[i] += decode(piece, func(target, label string) string {
@@ -112,8 +112,8 @@ func markdownStyles(line string) string {
 }
 
 func decode(text string, link func(target, label string) string) string {
-	return entities.Replace(bracketed.ReplaceAllStringFunc(text, func(whole string) string {
-		parts := bracketed.FindStringSubmatch(whole)
+	return entities.Replace(bracketed().ReplaceAllStringFunc(text, func(whole string) string {
+		parts := bracketed().FindStringSubmatch(whole)
 		target, label := parts[1], parts[2]
 		switch target[0] {
 		case '@', '!':

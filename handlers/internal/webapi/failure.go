@@ -7,12 +7,12 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/slack-go/slack"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 )
 
@@ -42,7 +42,7 @@ func outage(format string, args ...any) *fault {
 const unstatedWait = 5 * time.Second
 
 // slackCode matches the errors that Slack itself gives, such as not_in_channel.
-var slackCode = regexp.MustCompile(`^\w{0,64}$`)
+var slackCode = pattern.Lazy(`^\w{0,64}$`)
 
 func explain(what call, err error) *fault {
 	var (
@@ -59,7 +59,7 @@ func explain(what call, err error) *fault {
 		return limited(unstatedWait)
 	case errors.As(err, &status):
 		return outage("Slack answered with HTTP %d when asked to %s.", status.Code, what.doing)
-	case errors.As(err, &refusal) && !slackCode.MatchString(refusal.Err):
+	case errors.As(err, &refusal) && !slackCode().MatchString(refusal.Err):
 		// Something on the way answered, and its words may echo the token.
 		return outage("The answer did not come from Slack when it was asked to %s; check slack.api_url, and any proxy on the way.", what.doing)
 	case errors.As(err, &refusal):

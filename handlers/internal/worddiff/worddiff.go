@@ -5,13 +5,13 @@ package worddiff
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 const (
@@ -51,13 +51,13 @@ func Show(before, after string) richtext.Doc {
 	return doc
 }
 
-var entryID = regexp.MustCompile(`^(?:RFC|ADR)-\d+`)
+var entryID = pattern.Lazy(`^(?:RFC|ADR)-\d+`)
 
 // lastEntry returns the id in the last heading of an entry, or "".
 func lastEntry(words []word) string {
 	for i := len(words) - 1; i > 0; i-- {
-		if mark := words[i-1].text; (mark == "#" || mark == "##") && entryID.MatchString(words[i].text) {
-			return entryID.FindString(words[i].text)
+		if mark := words[i-1].text; (mark == "#" || mark == "##") && entryID().MatchString(words[i].text) {
+			return entryID().FindString(words[i].text)
 		}
 	}
 	return ""

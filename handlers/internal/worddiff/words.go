@@ -1,11 +1,11 @@
 package worddiff
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/rfcgate/rfcgate/handlers/internal/richtext"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // word is a unit of comparison. Scripts that use no spaces have one to a letter.
@@ -78,8 +78,8 @@ func spanLength(text, ticks string) int {
 }
 
 var (
-	noise   = regexp.MustCompile(`^\*\*|\*\*([.,:;]?)$|\\([<#*:])`)
-	unseen  = regexp.MustCompile(`^\s+|\s+$|\s{2,}|[^\S ]`)
+	noise   = pattern.Lazy(`^\*\*|\*\*([.,:;]?)$|\\([<#*:])`)
+	unseen  = pattern.Lazy(`^\s+|\s+$|\s{2,}|[^\S ]`)
 	visible = strings.NewReplacer(" ", "·", "\t", "→", "\r", "␍", "\f", "␌")
 )
 
@@ -91,9 +91,9 @@ func (w word) shown(exact bool) string {
 	case w.text == "":
 		return "¶"
 	case exact:
-		return unseen.ReplaceAllStringFunc(w.text, visible.Replace)
+		return unseen().ReplaceAllStringFunc(w.text, visible.Replace)
 	case w.code || strings.Contains(w.text, "`") || strings.Trim(w.text, "*") == "":
 		return w.text
 	}
-	return noise.ReplaceAllString(w.text, "$1$2")
+	return noise().ReplaceAllString(w.text, "$1$2")
 }
