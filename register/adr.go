@@ -1,6 +1,8 @@
 package register
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
@@ -12,6 +14,9 @@ type ADR struct {
 	Number ADRNumber
 	Title  string
 	Status string // its first word in lower case: accepted, superseded, deprecated, proposed…, or ""
+	// Phrase is the whole status without its links and remarks: "accepted", "on hold",
+	// "partly superseded". Both are in English where the file's own word is known.
+	Phrase string
 	Date   string // YYYY-MM-DD, or ""
 	Path   string
 	Line   int
@@ -21,8 +26,14 @@ type ADR struct {
 
 	Supersedes, SupersededBy, Amends, AmendedBy []ADRNumber
 
+	id    string // of a file
+	named Links  // to the files that have no number
 	entry *entry
 }
+
+// ID returns what the ADR is called: ADR-0007, RFC-0068 for an accepted RFC that is
+// its own record, or the stem of a file that has no number.
+func (a ADR) ID() string { return cmp.Or(a.id, a.Number.String()) }
 
 // linkPhrase matches "superseded by ADR-0006 and ADR-0007" in a status.
 var linkPhrase = pattern.Lazy(`(?i)\b(super[sc]edes|super[sc]eded(?: in part| partly| partially)?[ -]by|amends|amended[ -]by)((?:[\s:,&*]|and\b|ADR.?\d+|\[[^\]]*\](?:\([^)]*\))?)+)`)
@@ -32,25 +43,51 @@ var linkTarget = pattern.Lazy(`\[(?:(?i:ADR).?)?(\d+)[^\]]*\](?:\([^)]*\))?|\[[^
 
 func newADR(e *entry) ADR {
 	a := ADR{Number: ADRNumber(e.number), Title: e.title, Path: e.doc.path, Line: e.line, Text: e.text, entry: e}
-	status, found := e.field("status", "state")
-	a.Status, a.Date = e.adrStatus(), e.date("date")
-	if found {
+	said, _ := e.status()
+	a.Status, a.Phrase = e.adrStatus(), said.phrase
+	switch status, found := e.field("status", "state"); {
+	case e.file != nil:
+		a.id, a.Date = e.id(), e.file.date
+		if said.state != Unknown {
+			a.Status = statusWord(a.Phrase)
+		}
+		// Whatever a folder calls an accepted proposal, or if it says nothing, it is in force.
+		if e.file.isRecord && !slices.Contains([]string{"superseded", "partly", "partially", "deprecated", "obsolete", "retired"}, a.Status) {
+			a.Status = "accepted"
+		}
+	case found:
+		a.Date = e.date("date")
 		e.checkStatus(status)
-	} else if !e.ownFile {
+	default:
+		a.Date = e.date("date")
 		e.noteDefect(0, ruleMissingStatus, e.id()+" has no status line", "write **Status:** Accepted below the heading")
 	}
 	for _, fields := range [][]headField{e.fields, e.pairs} {
 		for _, f := range fields {
-			if f.name != "status" {
+			switch {
+			case f.name == "status":
+				a.linkPhrases(f.value)
+			case f.form == inMatter && knownFields[strings.ReplaceAll(f.name, "_", " ")]:
+				a.link(strings.ReplaceAll(f.name, "_", " "), matterList(f.value))
+			default:
 				a.link(f.name, f.value)
-			} else if len(f.value) > len("superseded") {
-				for _, m := range linkPhrase().FindAllStringSubmatch(plainSpaces(f.value), -1) {
-					a.link(strings.Replace(fieldName(m[1]), "superced", "supersed", 1), m[2])
-				}
 			}
 		}
 	}
+	if e.file != nil {
+		a.readFileLinks(e)
+	}
 	return a
+}
+
+// linkPhrases reads the links in a status.
+func (a *ADR) linkPhrases(status string) {
+	if len(status) <= len("superseded") {
+		return
+	}
+	for _, m := range linkPhrase().FindAllStringSubmatch(a.entry.withADRIDs(plainSpaces(status)), -1) {
+		a.link(strings.Replace(fieldName(m[1]), "superced", "supersed", 1), m[2])
+	}
 }
 
 var supersededLine = pattern.Lazy(`(?i)\n[*_]*super[sc]eded by`)
@@ -67,19 +104,25 @@ func (e *entry) adrStatus() string {
 
 func (a *ADR) link(relation, targets string) {
 	var list *[]ADRNumber
+	var named *[]string
 	switch relation {
 	case "supersedes", "partly supersedes", "partially supersedes":
-		list = &a.Supersedes
+		list, named = &a.Supersedes, &a.named.Supersedes
 	case "superseded by", "superseded in part by", "superseded partly by", "superseded partially by", "partly superseded by", "partially superseded by":
-		list = &a.SupersededBy
+		list, named = &a.SupersededBy, &a.named.SupersededBy
 	case "amends":
-		list = &a.Amends
+		list, named = &a.Amends, &a.named.Amends
 	case "amended by":
-		list = &a.AmendedBy
+		list, named = &a.AmendedBy, &a.named.AmendedBy
 	default:
 		return
 	}
-	*list = addADRs(*list, withoutRemarks(linksAsIDs(targets)))
+	if a.entry.file != nil {
+		var ids []string
+		targets, ids = withoutNamedFiles(targets)
+		*named = slices.Compact(append(*named, ids...))
+	}
+	*list = addADRs(*list, withoutRemarks(linksAsIDs(a.entry.withADRIDs(targets))))
 }
 
 // linksAsIDs turns each link to an ADR's file into the ADR's id.

@@ -40,7 +40,7 @@ func (ed *editor) adrText(r RFC, p Promote) adrText {
 	} else if t.decision = joinSome("\n\n", decided, safe(d.Settled), t.notes); t.proposal != "" {
 		t.decision += "\n\n" + proposalApplies
 	}
-	t.origin = originOpening + r.Number.String() + " and approved" + enclose(" by ", ed.name(p.Stamp), "") + " on " + ed.day(p.Stamp.At) +
+	t.origin = originOpening + r.ID() + " and approved" + enclose(" by ", ed.name(p.Stamp), "") + " on " + ed.day(p.Stamp.At) +
 		enclose(" ([discussion](", ed.url(p.Link), "))") + "."
 	return t
 }

@@ -23,6 +23,9 @@ const longRFCWords = 400
 // With none, it is what can be said before the choice.
 func (r RFC) Advice(letters []string) Advice {
 	source := r.draftSource()
+	if r.parsed().isRecordFile() { // no ADR is copied from it
+		return Advice{LetteringSlip: source.LetteringSlip()}
+	}
 	won := source.MarkedWon(mapSlice(letters, optionLetter))
 	words := 0
 	for _, p := range source.Passages() {

@@ -54,7 +54,7 @@ func (e *entry) patternLists() (lists []patternList) {
 		return nil
 	}
 	for _, f := range e.fields {
-		if isAppliesLabel(f.name) && (e.kind == kindADR || e.ownFile) {
+		if isAppliesLabel(f.name) && (e.kind == kindADR || e.file != nil) {
 			at := sectionAt{span: span{f.label.start, max(f.label.end, f.valueAt.end)}, leadEnd: f.label.end}
 			lists = append(lists, patternList{at, true, f.label.start < frontMatter(e.text).end})
 		}
@@ -104,7 +104,7 @@ func (r RFC) carriedPatterns(supplied string) string {
 	e := r.parsed()
 	if supplied != "" {
 		wanted, has := e.patterns(), []string(nil)
-		if own, err := parseADRFile("", []byte(supplied), 0); err == nil {
+		if own, err := parseFile("", []byte(supplied), fileHead{filePlace: filePlace{kind: kindADR}}); err == nil {
 			for _, list := range own.patternLists() {
 				if list.inHead {
 					wanted = append(wanted, list.patterns(own.text)...)

@@ -40,7 +40,8 @@ type editor struct {
 	out     Files
 	changes map[*document]*change
 	checks  []func(after *Register) bool
-	refusal error // the first fault in the edit's own text
+	refusal error  // the first fault in the edit's own text
+	subject string // the path of the proposal's file that is edited, once that is known
 	// next may return a further edit, to be made on the result of this one.
 	next func(after *Register) Edit
 }
@@ -81,14 +82,27 @@ func (ed *editor) expect(check func(after *Register) bool) { ed.checks = append(
 func (ed *editor) expectRFC(n RFCNumber, check func(RFC) bool) {
 	ed.expect(func(after *Register) bool {
 		r, ok := after.RFC(n)
+		if ed.files.Folder {
+			r, ok = after.proposalAt(ed.subject)
+		}
 		return ok && r.entry.defect == nil && check(r)
 	})
 }
 
-func (ed *editor) expectADR(n ADRNumber, check func(ADR) bool) {
+func (r *Register) proposalAt(name string) (RFC, bool) {
+	if i := slices.IndexFunc(r.RFCs, func(rfc RFC) bool { return rfc.Path == name }); i >= 0 {
+		return r.RFCs[i], true
+	}
+	return RFC{}, false
+}
+
+// expectADR finds the ADR by its path in a folder, and else by its number.
+func (ed *editor) expectADR(want ADR, check func(ADR) bool) {
 	ed.expect(func(after *Register) bool {
-		a, ok := after.ADR(n)
-		return ok && a.entry.defect == nil && check(a)
+		i := slices.IndexFunc(after.ADRs, func(a ADR) bool {
+			return a.Number == want.Number && (after.ledger == nil || want.Path == "" || a.Path == want.Path)
+		})
+		return i >= 0 && after.ADRs[i].entry.defect == nil && check(after.ADRs[i])
 	})
 }
 
@@ -120,7 +134,9 @@ func (r *Register) eachEntry(visit func(*entry)) {
 		visit(r.RFCs[i].entry)
 	}
 	for i := range r.ADRs {
-		visit(r.ADRs[i].entry)
+		if e := r.ADRs[i].entry; !e.isRecordFile() {
+			visit(e)
+		}
 	}
 }
 
@@ -152,11 +168,13 @@ func (ed *editor) intended() map[string]int {
 func (ed *editor) rfcIn(n RFCNumber, done string, states ...State) (RFC, error) {
 	var found []RFC
 	for _, r := range ed.RFCs {
-		if r.Number == n {
+		if ed.subject == "" && r.Number == n && r.entry.hasNumber() || ed.subject != "" && r.Path == ed.subject {
 			found = append(found, r)
 		}
 	}
 	switch {
+	case len(found) == 0 && ed.subject != "":
+		return RFC{}, fmt.Errorf("%s is no proposal of %s that can be read; check the path, or run rfcgate lint", ed.subject, ed.files.Register)
 	case len(found) == 0:
 		return RFC{}, cmp.Or(whyLost(ed.rfcDoc.lost, int(n)), fmt.Errorf("%s has no %s; check the number against its list", ed.files.Register, n))
 	case len(found) > 1:
@@ -166,12 +184,13 @@ func (ed *editor) rfcIn(n RFCNumber, done string, states ...State) (RFC, error) 
 	if err := r.entry.checkEditable(); err != nil {
 		return RFC{}, err
 	}
-	if !slices.Contains(states, r.State) {
+	ed.subject = r.Path
+	if !slices.Contains(states, r.State) && (!slices.Contains(states, Open) || !r.entry.awaitsRuling()) {
 		names := make([]string, len(states))
 		for i, s := range states {
 			names[i] = string(s)
 		}
-		return RFC{}, fmt.Errorf("%s is %s, and only an RFC that is %s can be %s", n, r.State, strings.Join(names, " or "), done)
+		return RFC{}, fmt.Errorf("%s is %s, and only an RFC that is %s can be %s", r.ID(), r.State, strings.Join(names, " or "), done)
 	}
 	return r, nil
 }
@@ -179,7 +198,7 @@ func (ed *editor) rfcIn(n RFCNumber, done string, states ...State) (RFC, error) 
 // adrNumbered returns the ADR that an edit names, if it has no defect.
 func (ed *editor) adrNumbered(n ADRNumber) (a ADR, ok bool, err error) {
 	for _, other := range ed.ADRs {
-		if other.Number != n {
+		if other.Number != n || !other.entry.hasNumber() {
 			continue
 		}
 		if ok {
@@ -203,7 +222,11 @@ func (e *entry) checkEditable() error {
 
 func (r *Register) checkFreeRFC(n RFCNumber) error {
 	_, taken := r.RFC(n)
-	return checkFree(kindRFC, int(n), taken || whyLost(r.rfcDoc.lost, int(n)) != nil, int(r.NextRFC()))
+	kind := kindRFC
+	if r.proposals != nil {
+		kind = r.proposals.kind
+	}
+	return checkFree(kind, int(n), taken || whyLost(r.rfcDoc.lost, int(n)) != nil, int(r.NextRFC()))
 }
 
 func (r *Register) checkFreeADR(n ADRNumber) error {

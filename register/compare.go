@@ -40,7 +40,7 @@ func (r RFC) Outline() Outline {
 	o, end := Outline{Status: status.value}, len(e.text)
 	if s, found := e.layout().find(0, roleResolution); found {
 		footer := len(e.text)
-		if !e.ownFile {
+		if e.file == nil {
 			footer = e.footerStart(s)
 		}
 		end, o.Below = s.leadEnd, e.text[footer:]

@@ -25,7 +25,17 @@ func (r RFC) Digest() Digest { return r.parsed().digest() }
 func (a ADR) Digest() Digest { return a.parsed().digest() }
 
 func (e *entry) digest() Digest {
-	e.hashOnce.Do(func() { e.hashed = e.hash(e.layout()) })
+	e.hashOnce.Do(func() {
+		read := e
+		if e.isProposalFile() {
+			read = &entry{kind: kindRFC, text: e.ruledText()}
+			e.hashed = read.hash(&layout{lines: markdown.Lines(read.text)})
+			return
+		} else if e.file != nil {
+			read = e.asFirstRead()
+		}
+		e.hashed = read.hash(read.layout())
+	})
 	return e.hashed
 }
 

@@ -124,15 +124,15 @@ func (r RFC) chosenLetters(source drafting.Source, typed []string) ([]string, er
 		switch {
 		case letter == "":
 		case len(offered) == 0:
-			return nil, fmt.Errorf("%s has no lettered options, so it has no option (%s); approve it without one", r.Number, letter)
+			return nil, fmt.Errorf("%s has no lettered options, so it has no option (%s); approve it without one", r.ID(), letter)
 		case !slices.Contains(offered, letter):
-			return nil, fmt.Errorf("%s has no option (%s); choose from %s", r.Number, letter, menu)
+			return nil, fmt.Errorf("%s has no option (%s); choose from %s", r.ID(), letter, menu)
 		default:
 			letters = append(letters, letter)
 		}
 	}
 	if len(letters) == 0 && len(offered) > 0 {
-		return nil, fmt.Errorf("%s has options; choose one or more of %s", r.Number, menu)
+		return nil, fmt.Errorf("%s has options; choose one or more of %s", r.ID(), menu)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(letters))), nil
 }

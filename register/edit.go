@@ -12,7 +12,15 @@ type Stamp struct {
 	At time.Time
 }
 
-// Raise adds an open RFC, placed by its number.
+// At makes an edit of the proposal in one file, whatever Number the edit gives. It
+// is the way to name a file that has no number, or shares it. With no Path it is the edit.
+type At struct {
+	Path string
+	Edit Edit
+}
+
+// Raise adds an open RFC, placed by its number. In a folder it starts a file from the
+// template, which has no number until it is promoted if Number is 0.
 type Raise struct {
 	Number  RFCNumber
 	Wording Wording
@@ -41,6 +49,13 @@ type Promote struct {
 	Amends      []ADRNumber
 	Formalizes  string // the id of a fact in memory/continuity.md, or ""
 	CloseThread bool
+
+	// As is the number for a proposal's own file. With 0, one that lacks a number, or is
+	// unmerged and shares it, takes the next free one. Where that file is the record, ADR
+	// is not used, and the draft gives only the approver's title, wording and notes.
+	As RFCNumber
+	// SupersedesFiles and AmendsFiles name ADRs in a folder by their paths.
+	SupersedesFiles, AmendsFiles []string
 }
 
 // Withdraw ends an open or parked RFC, for a reason or in favour of another.

@@ -19,8 +19,8 @@ type entry struct {
 	line   int
 	heading
 	head
-	ownFile bool     // an ADR in a folder
-	defect  *Finding // the first error that stops edits of it, or nil
+	file   *fileHead // nil for an entry of RFC.md or ADR.md
+	defect *Finding  // the first error that stops edits of it, or nil
 
 	once sync.Once
 	body layout
@@ -39,7 +39,22 @@ type heading struct {
 	anchorAt span // {#adr-0007}
 }
 
-func (e *entry) id() string { return e.kind.id(e.number) }
+// id returns what an entry is called. A file with no number goes by its name, but for
+// the 0000 that MADR starts with.
+func (e *entry) id() string {
+	if f := e.file; f != nil && e.number == 0 && f.name.stem != "" && (f.awaitsNumber() || f.name.date != "") {
+		return f.name.stem
+	}
+	return e.kind.id(e.number)
+}
+
+// hasNumber reports whether the entry's id is a number.
+func (e *entry) hasNumber() bool { return e.number > 0 || e.file == nil || e.id() != e.file.name.stem }
+
+func (e *entry) isProposalFile() bool { return e.file != nil && e.file.isProposal }
+
+// isRecordFile reports whether the entry is a proposal that no ledger gets an ADR for.
+func (e *entry) isRecordFile() bool { return e.file != nil && e.file.isRecord }
 
 // lineAt returns the line in the file of an offset in the entry's text.
 func (e *entry) lineAt(at int) int { return e.line + strings.Count(e.text[:at], "\n") }

@@ -3,7 +3,6 @@ package register
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -15,13 +14,23 @@ import (
 // Files is everything that an edit may read or write, by slash path from the
 // repository root.
 type Files struct {
-	// Register is the path of RFC.md, present in Content or not.
+	// Register is the path of RFC.md, present in Content or not; or, with Folder,
+	// that of the folder of proposals.
 	Register string `json:"register"`
 	// Ledger is the path of ADR.md, which ends in .md, or of a folder of ADR files.
+	// It equals Register where an accepted proposal is its own record.
 	Ledger string `json:"ledger"`
-	// Content holds the register, the ledger's files, .adr-dir and the files
-	// under memory/. Sets of files share these bytes: do not write to them.
+	// Content holds the register, the documents of the folders, .adr-dir, the layout
+	// file and the files under memory/. Sets of files share these bytes: do not write to them.
 	Content map[string][]byte `json:"content"`
+
+	// Folder is set where each proposal has a file of its own.
+	Folder bool `json:"folder,omitempty"`
+	// Statuses gives the states of a team's own status words, in lower case.
+	Statuses map[string]State `json:"statuses,omitempty"`
+	// Unmerged lists the proposals' files that the base lacks. One with no status is
+	// open until it is approved, and any can be ruled on until it records a ruling.
+	Unmerged []string `json:"unmerged,omitempty"`
 }
 
 const (
@@ -30,6 +39,7 @@ const (
 	visionPath     = "memory/vision.md"
 	continuityPath = "memory/continuity.md"
 	threadsDir     = "memory/open-threads"
+	sharedTemplate = "0000-template.md" // which may stand beside a folder of proposals
 )
 
 // usualLedgerFolders are tried in order when there is no ADR.md and no .adr-dir.
@@ -63,9 +73,31 @@ func (f Files) clone() Files {
 	if f.Register == "" {
 		f.Register = defaultDir + "/RFC.md"
 	}
-	if f.Ledger == "" {
+	if f.Folder {
+		f.Register = path.Clean(f.Register)
+	}
+	if f.Ledger == "" && f.Folder {
+		f.Ledger = f.Register
+	} else if f.Ledger == "" {
 		f.Ledger = path.Join(path.Dir(f.Register), "ADR.md")
 	}
+	f.Ledger = path.Clean(f.Ledger)
+	return f
+}
+
+// Only returns a folder's layout and template with one proposal and no other, which is
+// all that reading it takes, or an edit that keeps its number. With no name it has none.
+func (f Files) Only(name, text string) Files {
+	content := map[string][]byte{}
+	for _, file := range f.filesIn(f.Register) {
+		if file.role == fileTemplate {
+			content[file.path] = f.Content[file.path]
+		}
+	}
+	if name != "" {
+		content[name] = []byte(text + "\n")
+	}
+	f.Content = content
 	return f
 }
 
@@ -78,23 +110,40 @@ func isMarkdownPath(name string) bool { return strings.EqualFold(path.Ext(name),
 // the folder of ADR files that the repository has, else an ADR.md yet to be
 // written. Missing files are no error.
 func Load(root fs.FS, dir, ledger string) (Files, error) {
-	if dir == "" {
-		dir = defaultDir
-	}
-	for _, name := range []string{dir, ledger} {
-		if !fs.ValidPath(path.Clean(name)) {
-			return Files{}, fmt.Errorf("%s is outside the repository; give a path from its root, such as %s", name, defaultDir)
-		}
-	}
 	l := loader{root: root, content: map[string][]byte{}}
-	files := Files{Register: path.Join(dir, "RFC.md"), Content: l.content}
-	l.read(files.Register)
-	if ledger == "" {
-		files.Ledger = l.findLedger(path.Clean(dir))
-	} else if files.Ledger = path.Clean(ledger); files.ledgerIsFolder() {
-		l.readFolder(files.Ledger, isADRFile)
+	return l.load(Layout{Dir: dir, Ledger: ledger})
+}
+
+func (l *loader) load(layout Layout) (Files, error) {
+	if err := layout.check(); err != nil {
+		return Files{}, err
+	}
+	dir := layout.home()
+	files := Files{Register: path.Join(dir, "RFC.md"), Content: l.content, Folder: layout.Proposals != ""}
+	for word, state := range layout.Statuses {
+		if files.Statuses == nil {
+			files.Statuses = map[string]State{}
+		}
+		files.Statuses[statusKey(word)] = state
+	}
+	if files.Folder {
+		files.Register, files.Ledger = dir, dir
+		l.readEntries(dir)
+		l.read(path.Join(path.Dir(dir), sharedTemplate))
+		l.read(adrDirPath)
 	} else {
-		l.read(files.Ledger)
+		l.read(files.Register)
+	}
+	switch ledger := path.Clean(layout.Ledger); {
+	case layout.Ledger == "" && !files.Folder:
+		files.Ledger = l.findLedger(dir)
+	case layout.Ledger == "", ledger == files.Ledger:
+	case isMarkdownPath(ledger):
+		files.Ledger = ledger
+		l.read(ledger)
+	default:
+		files.Ledger = ledger
+		l.readEntries(ledger)
 	}
 	if l.readFolder("memory", func(name string) bool { return name == "vision.md" || name == "continuity.md" }) {
 		// A .gitkeep shows that threads are kept while there is none.
@@ -131,23 +180,77 @@ func (l *loader) read(name string) bool {
 	return err == nil
 }
 
-// readFolder reads the wanted files, and reports whether the folder exists.
-func (l *loader) readFolder(dir string, wanted func(name string) bool) bool {
+// items lists a folder, and reports whether it exists.
+func (l *loader) items(dir string) ([]fs.DirEntry, bool) {
 	if l.err != nil {
-		return false
+		return nil, false
 	}
 	items, err := fs.ReadDir(l.root, dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		if info, statErr := fs.Stat(l.root, dir); statErr == nil && !info.IsDir() {
-			return false
+			return nil, false
 		}
 	}
+	return items, l.exists(err)
+}
+
+// readFolder reads the wanted files, and reports whether the folder exists.
+func (l *loader) readFolder(dir string, wanted func(name string) bool) bool {
+	items, exists := l.items(dir)
 	for _, item := range items {
 		if !item.IsDir() && wanted(item.Name()) {
 			l.read(path.Join(dir, item.Name()))
 		}
 	}
-	return l.exists(err)
+	return exists
+}
+
+// list returns the documents in a folder and its subfolders, by their paths from it.
+// At the root, subfolders hold the rest of the repository.
+func (l *loader) list(dir string, depth int) (names []string, exists bool) {
+	const deepest = 4
+	items, exists := l.items(dir)
+	for _, item := range items {
+		switch name := item.Name(); {
+		case name[0] == '.':
+		case !item.IsDir():
+			if documentRole(path.Ext(name)) != fileIgnored {
+				names = append(names, name)
+			}
+		case depth < deepest && dir != "." && name != "node_modules":
+			inner, _ := l.list(path.Join(dir, name), depth+1)
+			for _, file := range inner {
+				names = append(names, name+"/"+file)
+			}
+		}
+	}
+	return names, exists
+}
+
+// readEntries reads every document of a folder of entries.
+func (l *loader) readEntries(dir string) {
+	names, _ := l.list(dir, 0)
+	l.readAll(dir, names)
+}
+
+func (l *loader) readAll(dir string, names []string) {
+	for _, name := range names {
+		l.read(path.Join(dir, name))
+	}
+}
+
+// adrDir returns the folder that adr-tools was told of, or "".
+func (l *loader) adrDir() string {
+	if !l.read(adrDirPath) {
+		return ""
+	}
+	named := strings.TrimSpace(strings.TrimPrefix(string(l.content[adrDirPath]), byteOrderMark))
+	folder := path.Clean(named)
+	if named == "" || !fs.ValidPath(folder) || strings.Contains(folder, "\n") {
+		l.err = &FileError{adrDirPath, 1, "this names no folder inside the repository; write a path from its root, such as doc/adr"}
+		return ""
+	}
+	return folder
 }
 
 func (l *loader) findLedger(dir string) string {
@@ -155,28 +258,27 @@ func (l *loader) findLedger(dir string) string {
 	if l.read(file) {
 		return file
 	}
-	if l.read(adrDirPath) {
-		named := strings.TrimSpace(strings.TrimPrefix(string(l.content[adrDirPath]), byteOrderMark))
-		folder := path.Clean(named)
-		if named == "" || !fs.ValidPath(folder) || strings.Contains(folder, "\n") {
-			l.err = &FileError{adrDirPath, 1, "this names no folder inside the repository; write a path from its root, such as doc/adr"}
-		}
-		l.readFolder(folder, isADRFile)
+	if folder := l.adrDir(); folder != "" {
+		l.readEntries(folder)
 		return folder
 	}
 	found := file
 	for _, folder := range append([]string{dir}, usualLedgerFolders...) {
-		had := len(l.content)
-		exists := l.readFolder(folder, func(name string) bool {
-			n, ok := adrFileNumber(name)
-			return ok && (n >= 0 || folder != dir) // in the register's own folder, a file named by date is likely a note, not an ADR
-		})
-		if len(l.content) > had {
+		names, exists := l.list(folder, 0)
+		// Beside the register, a dated file or one in a subfolder is likelier a note.
+		if slices.ContainsFunc(names, func(name string) bool {
+			f := readFileName(name)
+			return f.isRecord() && (folder != dir || f.date == "" && path.Dir(name) == ".")
+		}) {
+			l.readAll(folder, names)
 			return folder
 		}
 		if exists && found == file && folder != dir && strings.Contains(folder, "/") {
 			found = folder // used only if no later folder has ADRs; an empty adr/ at the root may be for code
 		}
+	}
+	if found != file {
+		l.readEntries(found)
 	}
 	return found
 }

@@ -2,7 +2,6 @@ package register
 
 import (
 	"slices"
-	"strings"
 )
 
 // fixable reports whether a link is sure enough for Fix to write its other side:
@@ -75,21 +74,17 @@ func (b backlinks) apply(ed *editor) error {
 	before, supersedes := ed.ledgerIndex(), b.link.backField == "superseded by"
 	for _, n := range b.to {
 		e, from := before[n].entry, b.from[n]
-		reference := idsOf(from)
-		if e.statusForm() == statusInSection {
-			reference = strings.Join(mapSlice(from, func(a ADR) string { return fileLink(a.Number, a.Title, a.Path) }), ", ")
-		}
 		if supersedes {
-			ed.rewrite(e, e.supersededBy(from, reference)...)
+			ed.rewrite(e, e.supersededBy(from)...)
 		} else {
-			ed.rewrite(e, e.linked(b.link.backField, from, reference)...)
+			ed.rewrite(e, e.linked(b.link.backField, from)...)
 		}
 	}
 	ed.expect(func(r *Register) bool {
 		after := r.ledgerIndex()
 		return !slices.ContainsFunc(b.to, func(n ADRNumber) bool {
 			got := after[n]
-			if got == nil || got.entry.defect != nil || supersedes && got.Status != "superseded" || !supersedes && got.Digest() != before[n].Digest() {
+			if got == nil || got.entry.defect != nil || supersedes && got.Status != "superseded" || !supersedes && !got.saysAs(*before[n]) {
 				return true
 			}
 			return slices.ContainsFunc(b.from[n], func(from ADR) bool { return !slices.Contains(b.link.back(*got), from.Number) })

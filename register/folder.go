@@ -3,193 +3,185 @@ package register
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/markdown"
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
-var (
-	adrFileName  = pattern.Lazy(`(?i)^((?:adr[-_]?)?)(\d{1,9})([-_. ].*)?\.(?:md|markdown|mdx|adoc|asciidoc|rst)$`)
-	otherMarkup  = pattern.Lazy(`(?i)\.(adoc|asciidoc|rst)$`)
-	datedName    = pattern.Lazy(`^20\d\d-?(0[1-9]|1[0-2])-?[0-3]\d[-_. ]`)
-	templateName = pattern.Lazy(`(?i)^[-_. ](adr[-_])?template$`)
-)
-
-// adrFileNumber reads the number in the name of an ADR's file. An index or a
-// template has none, and a name that opens with a date gives -1.
-func adrFileNumber(name string) (int, bool) {
-	m := adrFileName().FindStringSubmatch(name)
-	if m == nil {
-		return 0, false
-	}
-	if len(m[2]) >= len("2026") && m[2][0] == '2' && datedName().MatchString(name) {
-		return -1, true
-	}
-	n, _, ok := leadingNumber(m[2])
-	return n, ok && (n > 0 || !templateName().MatchString(m[3]))
+// folder is a folder with one file for each entry: a ledger, or the proposals.
+type folder struct {
+	path     string
+	kind     entryKind
+	dated    bool     // its files are named by date, and not numbered
+	entries  []*entry // newest first
+	template *entry   // or nil
+	lost     []lostEntry
+	findings []Finding // of the files that cannot be read
 }
 
-func isADRFile(name string) bool {
-	_, ok := adrFileNumber(name)
-	return ok
+// folderFile is a file of a folder, before it is read.
+type folderFile struct {
+	path string
+	fileName
 }
 
-// readFolder reads a ledger of one file for each ADR. A file that cannot be read is
-// a finding, and its number stays taken.
-func (r *Register) readFolder(earlier *Register) {
-	known := make(map[string]ADR, len(earlier.ADRs))
-	for _, a := range earlier.ADRs {
-		known[a.Path] = a
-	}
-	had := len(r.findings)
-	for name, content := range r.files.Content {
-		number, ok := adrFileNumber(path.Base(name))
-		if !ok || path.Dir(name) != path.Clean(r.files.Ledger) {
+// filesIn returns the documents of one of the folders, by path.
+func (f Files) filesIn(dir string) []folderFile {
+	var found []folderFile
+	// Beside RFC.md, a file with no number is likelier a note than a decision.
+	besideRegister := !f.Folder && path.Dir(f.Register) == dir
+	for name := range f.Content {
+		rest, within := below(dir, name)
+		if name == path.Join(path.Dir(dir), sharedTemplate) && f.Folder && dir == f.Register {
+			rest, within = sharedTemplate, true
+		}
+		if !within || name == f.Register || name == f.Ledger || f.ownedByOther(dir, name) {
 			continue
 		}
-		if f, foreign := foreignRecord(name, number); foreign {
-			r.findings, r.lostADRs = append(r.findings, f), append(r.lostADRs, lostEntry{number, f})
+		if file := readFileName(rest); file.role >= fileTemplate && (!besideRegister || file.role == fileTemplate || file.isRecord() && path.Dir(rest) == ".") {
+			found = append(found, folderFile{name, file})
+		}
+	}
+	slices.SortFunc(found, func(a, b folderFile) int { return cmp.Compare(a.path, b.path) })
+	return found
+}
+
+// ownedByOther reports whether a file below a folder is in another of the layout's.
+func (f Files) ownedByOther(dir, name string) bool {
+	return slices.ContainsFunc([]string{f.Register, f.Ledger, "memory"}, func(other string) bool {
+		_, nested := below(dir, other)
+		_, within := below(other, name)
+		return nested && within && other != dir
+	})
+}
+
+// below returns a path from a folder, if it lies within that.
+func below(dir, name string) (string, bool) {
+	if dir == "." {
+		return name, true
+	}
+	if len(name) > len(dir) && name[len(dir)] == '/' && strings.HasPrefix(name, dir) {
+		return name[len(dir)+1:], true
+	}
+	return "", false
+}
+
+// readFolder reads one of the folders, and takes from an earlier reading whatever has
+// not changed. A file that cannot be read is a finding, and its number stays taken.
+func readFolder(files Files, dir string, earlier *folder) *folder {
+	found := files.filesIn(dir)
+	f := &folder{path: dir, kind: kindADR}
+	place := filePlace{isProposal: files.Folder && dir == files.Register}
+	if place.isProposal {
+		f.kind, place.isRecord = kindIn(files, found), files.Ledger == dir
+	}
+	zeros, lead := 0, 0 // lead is how many more files are dated than numbered
+	for _, file := range found {
+		if lead += min(len(file.date), 1) - min(file.number, 1); file.isZero() && file.role != fileTemplate {
+			zeros++
+		}
+	}
+	f.dated, place.kind = lead > 0, f.kind
+	var known map[string]*entry
+	if earlier != nil {
+		known = make(map[string]*entry, len(earlier.entries))
+		for _, e := range earlier.entries {
+			known[e.doc.path] = e
+		}
+	}
+	for _, file := range found {
+		place.onlyZero, place.unmerged = file.isZero() && zeros == 1, slices.Contains(files.Unmerged, file.path)
+		e, content := known[file.path], files.Content[file.path]
+		if e != nil && e.file.filePlace == place && e.doc.holds(content) {
+			f.entries = append(f.entries, e)
 			continue
 		}
-		a, ok := known[name]
-		if !ok || !a.entry.doc.holds(content) {
-			e, err := parseADRFile(name, content, number)
-			if fileErr := (*FileError)(nil); errors.As(err, &fileErr) {
-				message, fix, _ := strings.Cut(fileErr.Message, "; ")
-				f := Finding{name, max(fileErr.Line, 1), ruleUnreadableFile, Error, message, fix, kindADR.id(number)}
-				r.findings, r.lostADRs = append(r.findings, f), append(r.lostADRs, lostEntry{number, f})
-				continue
-			}
-			a = newADR(e)
-		}
-		r.ADRs, r.findings = append(r.ADRs, a), append(r.findings, a.entry.doc.findings...)
+		f.add(file, content, fileHead{filePlace: place, name: file.fileName, statuses: files.Statuses})
 	}
-	slices.SortFunc(r.ADRs, func(a, b ADR) int { return cmp.Or(cmp.Compare(b.Number, a.Number), cmp.Compare(a.Path, b.Path)) })
-	slices.SortStableFunc(r.findings[had:], func(a, b Finding) int { return cmp.Compare(a.Path, b.Path) })
+	rank := func(e *entry) int {
+		if e.file.awaitsNumber() {
+			return maxNumber + 1
+		}
+		return e.number
+	}
+	slices.SortStableFunc(f.entries, func(a, b *entry) int {
+		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(b.file.name.date, a.file.name.date))
+	})
+	return f
 }
 
-// foreignRecord reports an ADR that another tool keeps in a way of its own.
-// That is no fault of the file's, so it is only a warning.
-func foreignRecord(name string, number int) (Finding, bool) {
-	switch {
-	case number < 0:
-		return Finding{name, 1, ruleUnreadableFile, Warning, "this ADR is named by its date, so it has no number and is not read", "name it NNNN-title.md", ""}, true
-	case !isMarkdownPath(name) && otherMarkup().MatchString(name):
-		return Finding{name, 1, ruleUnreadableFile, Warning, kindADR.id(number) + " is not Markdown, so only its number is read", "convert it to Markdown", kindADR.id(number)}, true
-	}
-	return Finding{}, false
+// awaitsNumber reports whether a file has neither a number nor a date. Among ADRs,
+// a single 0000 on the base is a number: MADR starts with it.
+func (h *fileHead) awaitsNumber() bool {
+	return h.name.number == 0 && h.name.date == "" && (!h.onlyZero || h.kind == kindRFC || h.unmerged || h.state == Open)
 }
 
-// parseADRFile reads a file that is one ADR. Its fields come from the front
-// matter, the lines below the title, and a Status section.
-func parseADRFile(name string, content []byte, number int) (*entry, error) {
-	if len(content) > maxEntrySize {
-		return nil, &FileError{name, 0, fmt.Sprintf("the ADR is larger than the limit of %d MB; move long material to files of its own", maxEntrySize>>20)}
+func (f *folder) add(file folderFile, content []byte, head fileHead) {
+	id := file.stem
+	if file.number > 0 {
+		id = f.kind.id(file.number)
 	}
-	d, err := newDocument(name, content)
-	if err != nil {
-		return nil, err
+	lose := func(why Finding) {
+		f.findings, f.lost = append(f.findings, why), append(f.lost, lostEntry{file.number, why})
 	}
-	if err := d.readBlocks(); err != nil {
-		return nil, err
-	}
-	text := markdown.TrimBlankEnd(d.text)
-	e := &entry{doc: d, kind: kindADR, extent: span{0, len(text)}, text: text, line: 1, ownFile: true}
-	d.kind, d.entries = kindADR, []*entry{e}
-	matter := frontMatter(text)
-	e.headEnd = matter.end
-	for _, b := range d.blocks {
-		if b.Kind == markdown.HTML {
-			continue
-		}
-		if b.Level == 1 {
-			e.readFileTitle(b)
-			e.head = readHead(text, b.End)
-		}
-		break
-	}
-	e.fields = append(matterFields(text, matter), e.fields...)
-	if f, ok := e.field("title"); ok && e.title == "" {
-		e.title = plainSpaces(strings.Trim(f.value, `"'`))
-	}
-	if name != "" {
-		e.number = number
-	}
-	e.readStatusSection()
-	return e, nil
-}
-
-func (e *entry) readFileTitle(b markdown.Block) {
-	line := e.text[b.Start:markdown.LineEnd(e.text, b.Start)]
-	h, ok := readHeading(line, kindADR)
-	if !ok {
-		at := skipRunes(line, skipRunes(line, 0, " "), "#")
-		at = skipRunes(line, at, markdown.Spaces)
-		if n, length, ok := leadingNumber(line[at:]); ok && strings.HasPrefix(plainSpaces(line[at+length:]), ". ") {
-			h.number, h.digits = n, span{at, at + length}
-			at += length + 1
-		}
-		h.readTitle(line, at)
-	}
-	if h.digits != (span{}) {
-		h.digits = h.digits.shift(b.Start)
-	}
-	h.level, h.titleAt, h.anchorAt = 1, h.titleAt.shift(b.Start), span{}
-	e.heading = h
-}
-
-// matterFields reads the top-level "key: value" lines of front matter.
-func matterFields(text string, matter span) []headField {
-	var fields []headField
-	for at := 0; at < matter.end; {
-		end := markdown.LineEnd(text, at)
-		key, _, ok := strings.Cut(text[at:end], ":")
-		if ok && key != "" && !strings.ContainsAny(key, " \t#") {
-			label := span{at, at + len(key) + 1}
-			value := trimSpan(text, span{label.end, end}, markdown.Spaces)
-			fields = append(fields, headField{fieldName(key), label, value, value.of(text)})
-		}
-		at = end + 1
-	}
-	return fields
-}
-
-// readStatusSection makes a field of a "## Status" section, where its heading
-// is the label.
-func (e *entry) readStatusSection() {
-	blocks := e.doc.blocks
-	for i, b := range blocks {
-		if b.Level < 2 || !strings.EqualFold(strings.Trim(e.text[b.Start:b.End], "#-:\n"+markdown.Spaces), "status") {
-			continue
-		}
-		value := span{b.End, b.End}
-		for _, below := range blocks[i+1:] {
-			if below.Level > 0 {
-				break
-			}
-			value.end = below.End
-		}
-		value = trimSpan(e.text, value, markdown.Spaces+"\n")
-		if _, ok := e.field("status"); ok {
-			return
-		}
-		e.fields = append(e.fields, headField{"status", span{b.Start, b.End}, value, value.of(e.text)})
-		if b.Start >= e.headEnd && strings.TrimSpace(e.text[e.headEnd:b.Start]) == "" {
-			e.headEnd = value.end
-		}
+	if file.role == fileForeign {
+		lose(Finding{file.path, 1, ruleUnreadableFile, Warning, id + " is not Markdown, so only its number is read", "convert it to Markdown", id})
 		return
 	}
+	e, err := parseFile(file.path, content, head)
+	fileErr, failed := errors.AsType[*FileError](err)
+	switch {
+	case file.role == fileTemplate:
+		// Of several, the one with the shortest name is the usual one.
+		if !failed && (f.template == nil || len(file.stem) < len(f.template.file.name.stem)) {
+			f.template = e
+		}
+	case failed:
+		message, fix, _ := strings.Cut(fileErr.Message, "; ")
+		lose(Finding{file.path, max(fileErr.Line, 1), ruleUnreadableFile, Error, message, fix, id})
+	default:
+		e.checkFile()
+		f.entries = append(f.entries, e)
+	}
 }
 
-// lateStatus returns a Status section that stands within the body, or an
-// empty span at the end.
-func (e *entry) lateStatus() span {
-	if f, ok := e.field("status"); ok && f.label.start >= e.headEnd {
-		return span{f.label.start, f.valueAt.end}
+// allFindings returns what reading the files showed, by path.
+func (f *folder) allFindings() []Finding {
+	all := slices.Clone(f.findings)
+	for _, e := range f.entries {
+		all = append(all, e.doc.findings...)
 	}
-	return span{len(e.text), len(e.text)}
+	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Compare(a.Path, b.Path) })
+	return all
+}
+
+var (
+	rfcFolder = pattern.Lazy(`(?i)rfc|proposal`)
+	adrFolder = pattern.Lazy(`(?i)(^|[^a-z])adrs?([^a-z]|$)|decision`)
+	adrTitle  = pattern.Lazy(`(?m)^#+ +\[?(\w+-)?ADR\b|^## Decision Outcome`)
+)
+
+// kindIn says what a folder of proposals calls them: by its path, else by its files.
+func kindIn(files Files, found []folderFile) entryKind {
+	for _, name := range slices.Backward(strings.Split(files.Register, "/")) {
+		if rfcFolder().MatchString(name) {
+			return kindRFC
+		} else if adrFolder().MatchString(name) {
+			return kindADR
+		}
+	}
+	const sample = 20
+	adrs := 0
+	found = found[:min(len(found), sample)]
+	for _, file := range found {
+		if adrFolder().MatchString(file.prefix) || adrTitle().Match(files.Content[file.path]) {
+			adrs++
+		}
+	}
+	if 2*adrs > len(found) || files.Content[adrDirPath] != nil && path.Clean(strings.TrimSpace(string(files.Content[adrDirPath]))) == files.Register {
+		return kindADR
+	}
+	return kindRFC
 }

@@ -44,7 +44,7 @@ func (a ADR) Force() Force {
 	case "deprecated", "obsolete", "retired":
 		f.Accepted, f.Deprecated = true, true
 	case "":
-		f.Accepted = e.ownFile
+		f.Accepted = e.file != nil
 	}
 	f.Amended = a.Status == "amended" || strings.Contains(a.Text, "Amended (") && amendedNote().MatchString(a.Text)
 	return f

@@ -25,6 +25,7 @@ type headField struct {
 	label   span // with its emphasis and colon
 	valueAt span
 	value   string
+	form    fieldForm
 }
 
 func findField(fields []headField, names ...string) (headField, bool) {
@@ -320,7 +321,7 @@ func readPairs(text string, inner span) []headField {
 		if colon := strings.IndexByte(text[at:end], ':'); colon >= 0 {
 			value := trimSpan(text, span{at + colon + 1, end}, markdown.Spaces)
 			label := trimSpan(text, span{at, at + colon + 1}, markdown.Spaces)
-			pairs = append(pairs, headField{fieldName(text[at : at+colon]), label, value, value.of(text)})
+			pairs = append(pairs, headField{fieldName(text[at : at+colon]), label, value, value.of(text), inLine})
 		}
 		at = next
 	}

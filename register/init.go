@@ -59,7 +59,7 @@ func Init(files Files) (Files, error) {
 	}
 	out := r.files.clone()
 	for d, placeholder := range map[*document]string{r.rfcDoc: "*(No proposals so far.)*\n", r.adrDoc: "*(No decisions so far.)*\n"} {
-		if d != nil && strings.TrimSpace(d.text) == "" {
+		if d != nil && (d != r.rfcDoc || !files.Folder) && strings.TrimSpace(d.text) == "" {
 			out.Content[d.path] = d.spliced(splice{span{0, len(d.text)}, preambles[d.kind] + placeholder})
 		}
 	}

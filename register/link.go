@@ -4,93 +4,63 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/markdown"
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
-// linkBack marks the ADRs that a decision supersedes or amends. file is the
-// decision's path in a folder, or "".
-func (ed *editor) linkBack(d decision, file string) {
-	by := []ADR{{Number: d.number}}
-	reference := d.number.String()
-	if file != "" {
-		reference = fileLink(d.number, d.title, file)
-	}
+// linkBack marks the ADRs that a decision supersedes or amends.
+func (ed *editor) linkBack(d decision) {
+	by := []ADR{d.adr()}
 	for _, old := range d.supersedes {
-		ed.rewrite(old.entry, old.entry.supersededBy(by, reference)...)
-		ed.expectADR(old.Number, func(got ADR) bool {
-			return got.Status == "superseded" && slices.Contains(got.SupersededBy, d.number)
+		ed.rewrite(old.entry, old.entry.supersededBy(by)...)
+		ed.expectADR(old, func(got ADR) bool {
+			return got.Status == "superseded" && slices.Contains(got.Links().SupersededBy, by[0].ID())
 		})
 	}
 	for _, old := range d.amends {
 		e := old.entry
-		splices := e.linked("amended by", by, reference)
+		splices := e.linked("amended by", by)
 		// The first format put the link only in the comment, where there was one.
-		if _, shown := e.field("amended by"); d.text.firstFormat && !shown && e.pairs != nil && e.statusForm() == statusInLine {
+		_, shown := e.field("amended by")
+		if status, found := e.field("status", "state"); d.text.firstFormat && !shown && e.pairs != nil && found && status.form == inLine {
 			splices = e.addToPair("amended-by", idsOf(by))
 		}
 		ed.rewrite(e, splices...)
-		ed.expectADR(old.Number, func(got ADR) bool {
-			return got.Digest() == old.Digest() && slices.Contains(got.AmendedBy, d.number)
-		})
+		ed.expectADR(old, func(got ADR) bool { return got.saysAs(old) && slices.Contains(got.Links().AmendedBy, by[0].ID()) })
 	}
 }
 
-// statusForm is where an ADR keeps its status.
-type statusForm int
-
-const (
-	statusInMatter  statusForm = iota // front matter; also that of an ADR with no status
-	statusInSection                   // below a Status heading
-	statusInLine                      // a field below the title
-)
-
-func (e *entry) statusForm() statusForm {
-	f, found := e.field("status", "state")
-	switch {
-	case !found, e.ownFile && f.label.start < frontMatter(e.text).end:
-		return statusInMatter
-	case !strings.ContainsAny(f.label.of(e.text), ":：") || strings.HasPrefix(f.label.of(e.text), "#"):
-		return statusInSection
+// saysAs reports whether only links were added to an ADR. The digest of a ledger's
+// file covers the fields that the first release did not read, so there it cannot tell.
+func (a ADR) saysAs(before ADR) bool {
+	if e := a.entry; e.file != nil && !e.file.isProposal {
+		return a.Title == before.Title && a.Status == before.Status && a.Body() == before.Body()
 	}
-	return statusInLine
+	return a.Digest() == before.Digest()
 }
 
 // statusOpening matches a status without the remarks and links that follow it.
 var statusOpening = pattern.Lazy(`^[^(\n]*[^(\s]`)
 
-func (e *entry) supersededBy(others []ADR, reference string) []splice {
-	f, _ := e.field("status", "state")
-	if e.statusForm() == statusInMatter {
-		return e.setMatter("status", "superseded by "+idsOf(others))
+func (e *entry) supersededBy(others []ADR) []splice {
+	if e.file != nil {
+		return e.fileSupersededBy(others)
 	}
-	opening, status := statusOpening().FindString(f.statusAt().of(e.text)), "Superseded by "+reference
-	switch {
-	case e.statusForm() == statusInSection && f.value == "":
-		return []splice{insertAt(f.label.end, "\n\n"+status)}
-	case linkPhrase().MatchString(opening) || strings.Contains(opening, "["):
-		if e.statusForm() == statusInSection {
-			opening, status = "", status+"\n\n"
-		} else {
-			opening, status = "", status+", was "
-		}
+	f, _ := e.field("status", "state")
+	opening, status := statusOpening().FindString(f.statusAt().of(e.text)), "Superseded by "+idsOf(others)
+	if linkPhrase().MatchString(opening) || strings.Contains(opening, "[") {
+		opening, status = "", status+", was "
 	}
 	f.valueAt.end = f.valueAt.start + len(opening)
 	return slices.Concat([]splice{f.replaced(status)}, e.repeatStatus("superseded"), e.addToPair("superseded-by", idsOf(others)))
 }
 
-// linked adds ADRs to one of an entry's links, such as "amends", where a reader
-// sees it. reference names them in Markdown.
-func (e *entry) linked(name string, others []ADR, reference string) []splice {
-	key, label := strings.ReplaceAll(name, " ", "-"), strings.ToUpper(name[:1])+name[1:]
-	listed, found := e.field(name)
-	switch e.statusForm() {
-	case statusInMatter:
-		return e.setMatter(key, joinSome(", ", strings.Trim(listed.value, `"'[]`), idsOf(others)))
-	case statusInSection:
-		status, _ := e.field("status", "state")
-		return []splice{insertAt(status.valueAt.end, "\n\n"+label+" "+reference)}
+// linked adds ADRs to one of an entry's links, such as "amends", where a reader sees it.
+func (e *entry) linked(name string, others []ADR) []splice {
+	if e.file != nil {
+		return e.fileLinked(name, others)
 	}
+	label, reference := capitalizedLike(name, "Status"), idsOf(others)
+	listed, found := e.field(name)
 	if found {
 		return []splice{listed.extended(reference)}
 	}
@@ -118,16 +88,4 @@ func (e *entry) addToPair(name, ids string) []splice {
 		return []splice{p.extended(ids)}
 	}
 	return e.setPair(name, ids)
-}
-
-// setMatter sets a key of the front matter, which it adds if there is none.
-func (e *entry) setMatter(key, value string) []splice {
-	matter := frontMatter(e.text)
-	if f, ok := findField(matterFields(e.text, matter), fieldName(key)); ok {
-		return []splice{f.replaced(value)}
-	}
-	if matter.end == 0 {
-		return []splice{insertAt(0, "---\n"+key+": "+value+"\n---\n")}
-	}
-	return []splice{insertAt(markdown.LineStart(e.text, matter.end-1), key+": "+value+"\n")}
 }

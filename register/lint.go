@@ -3,6 +3,7 @@ package register
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -56,7 +57,7 @@ func (l *linter) sorted() []Finding {
 // and each file's by line.
 func (r *Register) Lint() []Finding {
 	l := linter{Register: r, found: slices.Clone(r.findings)}
-	rfcs, adrs := mapSlice(r.RFCs, RFC.parsed), mapSlice(r.ADRs, ADR.parsed)
+	rfcs, adrs := mapSlice(r.RFCs, RFC.parsed), slices.DeleteFunc(mapSlice(r.ADRs, ADR.parsed), (*entry).isRecordFile)
 	l.checkNumbers(rfcs, int(r.NextRFC()))
 	l.checkNumbers(adrs, int(r.NextADR()))
 	l.checkOrder(r.rfcDoc)
@@ -80,6 +81,9 @@ func (r *Register) Lint() []Finding {
 func (l *linter) checkNumbers(entries []*entry, next int) {
 	first := make(map[int]*entry, len(entries))
 	for _, e := range entries {
+		if !e.hasNumber() {
+			continue
+		}
 		other, taken := first[e.number]
 		if !taken {
 			first[e.number] = e
@@ -87,6 +91,9 @@ func (l *linter) checkNumbers(entries []*entry, next int) {
 		}
 		free, f := e.kind.id(next), duplicate(other, e, next)
 		f.Fix += ": rfcgate renumber " + e.id() + " " + free
+		if e.file != nil && path.Dir(e.doc.path) != path.Dir(other.doc.path) {
+			f.Severity = Warning // MADR lets each category count for itself
+		}
 		l.found = append(l.found, f)
 		next++
 	}
@@ -94,7 +101,7 @@ func (l *linter) checkNumbers(entries []*entry, next int) {
 
 func duplicate(first, second *entry, next int) Finding {
 	where := fmt.Sprintf("on line %d", first.line)
-	if first.ownFile {
+	if first.file != nil {
 		where = "in " + first.doc.path
 	}
 	return Finding{second.doc.path, second.line, ruleDuplicateNumber, Error, first.id() + " is already defined " + where,
@@ -167,7 +174,8 @@ func (l *linter) checkRuling(rfc RFC, ledger ledgerIndex) {
 	e := rfc.parsed()
 	at := e.fieldAt("status", "state")
 	switch {
-	case rfc.State == Promoted && len(rfc.ADRs) == 0:
+	case e.file != nil: // other tools and habits have made its rulings
+	case rfc.State == Promoted && len(rfc.ADRIDs()) == 0:
 		l.report(e, at, ruleMissingPointer, Error, e.id()+" is promoted, but names no ADR", "write Promoted → ADR-NNNN in its status line")
 	case rfc.State == Withdrawn && !rfc.givesReason():
 		l.report(e, at, ruleMissingReason, Error, e.id()+" is withdrawn, but gives no reason", "write Withdrawn (date, name): reason in its Resolution")
@@ -178,6 +186,9 @@ func (l *linter) checkRuling(rfc RFC, ledger ledgerIndex) {
 }
 
 func (l *linter) checkPointer(e *entry, at int, n ADRNumber, ledger ledgerIndex) {
+	if _, proposed := l.RFC(RFCNumber(n)); proposed && e.isRecordFile() {
+		return
+	}
 	if _, ok := ledger[n]; !ok {
 		l.report(e, at, ruleMissingADR, Warning, fmt.Sprintf("%s points at %s, which %s does not have", e.id(), n, l.files.Ledger),
 			"add "+n.String()+" to the ledger, or correct the pointer")
@@ -217,7 +228,7 @@ func (l *linter) checkDecided(adr ADR) {
 		l.report(e, status.label.start, ruleUndecidedADR, Warning, fmt.Sprintf("%s is %q, but a ledger holds only decisions", e.id(), value),
 			"accept it, or raise it as an RFC")
 	// Folders are shared with other tools, which have statuses of their own.
-	case found && !e.ownFile && !slices.Contains(decidedStatuses, adr.Status):
+	case found && e.file == nil && !slices.Contains(decidedStatuses, adr.Status):
 		l.report(e, status.label.start, ruleUnknownStatus, Error, fmt.Sprintf("%s has the unknown status %q", e.id(), value),
 			"write Accepted, Superseded by ADR-NNNN or Deprecated")
 	}

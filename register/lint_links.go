@@ -20,6 +20,9 @@ func (r *Register) ledgerIndex() ledgerIndex {
 		index[ADRNumber(e.number)] = nil
 	}
 	for i, a := range r.ADRs {
+		if a.Number == 0 && !a.parsed().hasNumber() {
+			continue
+		}
 		if _, shared := index[a.Number]; shared {
 			index[a.Number] = nil
 		} else {
@@ -52,7 +55,7 @@ var linkRules = []linkRule{
 // lacksBacklink reports whether a link lacks its other side. MADR records a
 // supersession in the old ADR's front matter alone, so that needs none.
 func (link linkRule) lacksBacklink(from ADR, to *ADR) bool {
-	if link.field == "superseded by" && from.parsed().ownFile && from.parsed().statusForm() == statusInMatter {
+	if status, _ := from.parsed().field("status"); link.field == "superseded by" && status.form == inMatter || from.Number == 0 && !from.parsed().hasNumber() {
 		return false
 	}
 	return to != nil && !slices.Contains(link.back(*to), from.Number)
@@ -74,10 +77,13 @@ func (l *linter) checkLinks(adr ADR, ledger ledgerIndex) {
 			if slices.Contains(undecidedStatuses, adr.Status) {
 				severity = Warning // an undecided ADR has replaced nothing yet
 			}
+			if link.field == "superseded by" && e.file != nil {
+				severity = Warning // many tools mark only the old file
+			}
 			l.report(e, at, link.rule, severity, fmt.Sprintf("%s says %q, but %s does not say so", e.id(), link.field+" "+n.String(), n), fix)
 		}
 	}
-	if adr.Status == "superseded" && len(adr.SupersededBy) == 0 {
+	if adr.Status == "superseded" && len(adr.SupersededBy)+len(adr.named.SupersededBy) == 0 {
 		l.report(e, e.fieldAt("status", "state"), ruleMissingPointer, Warning, e.id()+" is superseded, but does not say by what", "write Superseded by ADR-NNNN")
 	}
 }

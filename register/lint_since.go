@@ -17,6 +17,9 @@ func (r *Register) LintSince(base *Register) []Finding {
 	}
 	l := linter{Register: r}
 	rfcs, adrs := PairRFCs(base.RFCs, r.RFCs), PairADRs(base.ADRs, r.ADRs)
+	if r.proposals != nil && r.ledger == r.proposals {
+		adrs = nil // they are among the RFCs
+	}
 	moved := renumbered{}
 	moved.add(rfcs, mapSlice(base.RFCs, RFC.parsed), mapSlice(r.RFCs, RFC.parsed))
 	moved.add(adrs, mapSlice(base.ADRs, ADR.parsed), mapSlice(r.ADRs, ADR.parsed))
@@ -44,7 +47,7 @@ func (r *Register) LintSince(base *Register) []Finding {
 // reportDeleted points at where the entry would stand in the file as it is now.
 func (l *linter) reportDeleted(e *entry, now *document, fix string) {
 	name, line := e.doc.path, 1
-	if now != nil && !e.ownFile && len(now.entries) > 0 {
+	if now != nil && e.file == nil && len(now.entries) > 0 {
 		i, _ := slices.BinarySearchFunc(now.entries, e.number, func(other *entry, n int) int { return n - other.number })
 		name, line = now.path, now.entries[min(i, len(now.entries)-1)].line
 	}
@@ -56,11 +59,11 @@ func (l *linter) checkRFCSince(before, after RFC, moved renumbered) {
 	if !decided || before.Text == after.Text {
 		return
 	}
-	if (RFC{Text: moved.mask(before.Text)}).Digest() != (RFC{Text: moved.mask(after.Text)}).Digest() {
-		l.report(after.parsed(), 0, ruleRewrittenDecision, Error, fmt.Sprintf("the proposal of %s was changed after it was %s", after.Number, before.State),
+	if (RFC{Path: before.Path, Text: moved.mask(before.Text)}).Digest() != (RFC{Path: after.Path, Text: moved.mask(after.Text)}).Digest() {
+		l.report(after.parsed(), 0, ruleRewrittenDecision, Error, fmt.Sprintf("the proposal of %s was changed after it was %s", after.ID(), before.State),
 			"restore its text, and add a note to its Resolution or raise a new RFC")
 	} else if before.State == after.State && !strings.Contains(squeezed(moved.mask(after.Resolution())), squeezed(moved.mask(stampedRuling().FindString(before.Ruling())))) {
-		l.report(after.parsed(), after.parsed().resolutionAt().start, ruleRewrittenDecision, Error, fmt.Sprintf("the ruling on %s was changed", after.Number),
+		l.report(after.parsed(), after.parsed().resolutionAt().start, ruleRewrittenDecision, Error, fmt.Sprintf("the ruling on %s was changed", after.ID()),
 			"restore it, and add a note below it")
 	}
 }
@@ -74,7 +77,7 @@ func (l *linter) checkADRSince(before, after ADR, moved renumbered) {
 		return
 	}
 	if !onlyAmended(moved.mask(before.Title+"\x00"+before.Body()), moved.mask(after.Title+"\x00"+after.Body())) {
-		l.report(after.parsed(), 0, ruleRewrittenDecision, Error, fmt.Sprintf("the text of %s was changed after it was decided", after.Number),
+		l.report(after.parsed(), 0, ruleRewrittenDecision, Error, fmt.Sprintf("the text of %s was changed after it was decided", after.ID()),
 			"restore its text, and add an Amended (date, name): note at its end or supersede it")
 	}
 }

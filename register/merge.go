@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/rfcgate/rfcgate/register/internal/diff3"
@@ -123,9 +122,9 @@ func folderClashes(merged, ours, theirs Files) []Conflict {
 // adrFiles returns the paths in the ledger's folder, by number.
 func (f Files) adrFiles() map[int][]string {
 	byNumber := map[int][]string{}
-	for name := range f.Content {
-		if n, ok := adrFileNumber(path.Base(name)); ok && n >= 0 && path.Dir(name) == path.Clean(f.Ledger) {
-			byNumber[n] = append(byNumber[n], name)
+	for _, file := range f.filesIn(f.Ledger) {
+		if file.number > 0 {
+			byNumber[file.number] = append(byNumber[file.number], file.path)
 		}
 	}
 	return byNumber

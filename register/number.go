@@ -44,12 +44,17 @@ const (
 func (k entryKind) id(n int) string { return fmt.Sprintf("%s-%04d", k, n) }
 
 func (k entryKind) typed(s string) (int, bool) {
+	n, ok := k.typedFromZero(s)
+	return n, ok && n != 0
+}
+
+func (k entryKind) typedFromZero(s string) (int, bool) {
 	s = strings.TrimPrefix(strings.TrimSpace(s), "#")
 	n, digits, ok := k.idAt(s)
 	if !ok {
 		n, digits.end, ok = leadingNumber(s)
 	}
-	if !ok || digits.end != len(s) || n == 0 {
+	if !ok || digits.end != len(s) {
 		return 0, false
 	}
 	return n, true

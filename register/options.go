@@ -26,7 +26,15 @@ func (r RFC) Options() []Option {
 // anything, and with which option: none when it has no Options text, else the
 // only preferred one. A settled round, open questions, or any doubt about how
 // the options read means asking.
-func (r RFC) OneClick() (letter string, ok bool) { return r.draftSource().OneClick() }
+// A proposal's own file is asked about only if it has lettered options: its template
+// gives it headings for alternatives and questions, and its text states the choice.
+func (r RFC) OneClick() (letter string, ok bool) {
+	source := r.draftSource()
+	if r.Path != "" && len(source.Options) == 0 {
+		return "", true
+	}
+	return source.OneClick()
+}
 
 // OpenQuestions returns the Markdown of the passages on open questions, or "".
 func (r RFC) OpenQuestions() string { return r.draftSource().OpenQuestions() }

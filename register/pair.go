@@ -26,8 +26,8 @@ type identity struct {
 	digest              func() Digest
 }
 
-func rfcIdentity(r RFC) identity { return identity{r.Number.String(), r.Title, r.Text, r.Digest} }
-func adrIdentity(a ADR) identity { return identity{a.Number.String(), a.Title, a.Text, a.Digest} }
+func rfcIdentity(r RFC) identity { return identity{r.ID(), r.Title, r.Text, r.Digest} }
+func adrIdentity(a ADR) identity { return identity{a.ID(), a.Title, a.Text, a.Digest} }
 
 func (e identity) plainTitle() string {
 	return strings.ToLower(strings.Join(strings.Fields(e.title), " "))

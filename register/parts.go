@@ -22,7 +22,8 @@ const (
 )
 
 func partNamed(name string) adrPart {
-	switch strings.ToLower(name) {
+	name = strings.ToLower(name)
+	switch cmp.Or(partLabels()[name], name) {
 	case "abstract", "summary":
 		return partAbstract
 	case "context", "context and problem statement", "background", "problem", "motivation":
@@ -59,6 +60,10 @@ func (e *entry) parts() (leads partLeads) {
 		}
 		line := plainSpaces(strings.TrimRight(e.text[l.Start:l.End], markdown.Spaces))
 		name := strings.Trim(line, "#: ")
+		if e.file != nil && l.Kind == markdown.Heading {
+			line, _, _ = strings.Cut(line, " <!--")
+			name = plainLabel(line)
+		}
 		if l.Kind != markdown.Heading {
 			var length int
 			name, length = leadIn(line, l.First)

@@ -16,6 +16,9 @@ const (
 )
 
 func (r Raise) apply(ed *editor) error {
+	if ed.files.Folder {
+		return r.inFolder(ed)
+	}
 	if err := ed.checkFreeRFC(r.Number); err != nil {
 		return err
 	}
@@ -65,7 +68,7 @@ func (r Revise) apply(ed *editor) error {
 	var splices []splice
 	if plainSpaces(ed.line("title", r.Wording.Title)) != strings.TrimSpace(old.Title) {
 		want.Title = ed.title(r.Wording.Title)
-		splices = append(splices, e.retitled(want.Title))
+		splices = append(splices, e.retitled(want.Title)...)
 	}
 	if differs("proposal", r.Wording.Proposal, old.Proposal, typed.Proposal) {
 		want.Proposal = ed.proposal(r.Wording.Proposal)
@@ -83,12 +86,15 @@ func (r Revise) apply(ed *editor) error {
 	return nil
 }
 
-func (e *entry) retitled(title string) splice {
+func (e *entry) retitled(title string) []splice {
+	if e.file != nil {
+		return e.fileRetitled(title)
+	}
 	if e.titleAt.start == e.titleAt.end {
 		end := cmp.Or(e.anchorAt.start, markdown.LineEnd(e.text, 0))
-		return splice{span{e.digits.end, end}, " — " + escapeTitle(title) + strings.Repeat(" ", min(e.anchorAt.start, 1))}
+		return []splice{{span{e.digits.end, end}, " — " + escapeTitle(title) + strings.Repeat(" ", min(e.anchorAt.start, 1))}}
 	}
-	return splice{e.titleAt, escapeTitle(title)}
+	return []splice{{e.titleAt, escapeTitle(title)}}
 }
 
 // afterLead returns inert Markdown with the gap that it needs after the
@@ -104,7 +110,9 @@ func (e *entry) afterLead(s sectionAt, text string) string {
 // keep their bytes.
 func (e *entry) reworded(s sectionAt, text string) splice {
 	at := span{s.leadEnd, s.end}
-	if s.lead == "" {
+	if s.lead == "" && e.file != nil {
+		return splice{at, strings.Repeat("\n\n", min(at.start, 1)) + text}
+	} else if s.lead == "" {
 		return splice{at, "\n\n" + proposalLead + runOn(text)}
 	}
 	old := at.of(e.text)
@@ -125,6 +133,8 @@ func (e *entry) reworded(s sectionAt, text string) splice {
 func (e *entry) withOptions(text string) splice {
 	s, found := e.layout().find(0, roleOptions)
 	switch {
+	case !found && e.file != nil:
+		return e.paragraphAt(e.proposal().end, strings.Repeat("#", e.sectionLevel())+" Options\n\n"+text)
 	case !found:
 		return e.paragraphAt(e.proposal().end, optionsLead+runOn(text))
 	case text == "":

@@ -196,9 +196,9 @@ func TestLoadFindsTheLedger(t *testing.T) {
 	for _, c := range []struct{ has, setting, ledger, loaded string }{
 		{"README.md", "", "docs/arch-decisions/ADR.md", ""},
 		{"docs/arch-decisions/ADR.md doc/adr/0001-a.md", "", "docs/arch-decisions/ADR.md", "docs/arch-decisions/ADR.md"},
-		{"docs/adr/0001-a.md docs/adr/README.md docs/adr/0000-template.md", "", "docs/adr", "docs/adr/0001-a.md"},
+		{"docs/adr/0001-a.md docs/adr/README.md docs/adr/0000-template.md", "", "docs/adr", "docs/adr/0000-template.md docs/adr/0001-a.md docs/adr/README.md"},
 		{"doc/adr/index.md docs/decisions/0001-a.md", "", "docs/decisions", "docs/decisions/0001-a.md"},
-		{"docs/adr/template.md", "", "docs/adr", ""},
+		{"docs/adr/template.md", "", "docs/adr", "docs/adr/template.md"},
 		{".adr-dir log/0001-a.md docs/adr/0002-b.md", "", "log", ".adr-dir log/0001-a.md"},
 		{"docs/adr/0001-a.md x/0002-b.md", "x/", "x", "x/0002-b.md"},
 		{"memory/vision.md memory/other.md memory/open-threads/thread-a.md", "L.md", "L.md", "memory/open-threads/thread-a.md memory/vision.md"},

@@ -8,14 +8,19 @@ import (
 
 // Register is a register and its ledger, parsed. It is safe for concurrent use.
 type Register struct {
-	RFCs []RFC // in file order
-	ADRs []ADR // in file order; for a folder, newest first
+	RFCs []RFC // in file order; for a folder, newest first
+	// ADRs are in the same order. Where accepted proposals are their own records, each
+	// promoted RFC is here too, with its number, id and path.
+	ADRs []ADR
 
 	files    Files
 	rfcDoc   *document
 	adrDoc   *document // nil when the ledger is a folder
 	lostADRs []lostEntry
-	findings []Finding // what the parser noticed
+	// proposals and ledger are nil unless they are folders. They are one where an
+	// accepted proposal is its own record, and rfcDoc is then empty.
+	proposals, ledger *folder
+	findings          []Finding // what the parser noticed
 }
 
 // Parse reads the files. A missing file is empty. It returns a [*FileError]
@@ -26,7 +31,11 @@ func Parse(files Files) (*Register, error) { return reparse(files.clone(), &Regi
 func reparse(files Files, earlier *Register) (*Register, error) {
 	r := &Register{files: files}
 	var err error
-	if earlier.rfcDoc.holds(files.Content[files.Register]) {
+	if files.Folder {
+		r.proposals = readFolder(files, files.Register, earlier.proposals)
+		r.rfcDoc = &document{path: files.Register, kind: kindRFC, lost: r.proposals.lost, findings: r.proposals.allFindings()}
+		r.RFCs = mapSlice(r.proposals.entries, newProposal)
+	} else if earlier.rfcDoc.holds(files.Content[files.Register]) {
 		r.rfcDoc, r.RFCs = earlier.rfcDoc, earlier.RFCs
 	} else {
 		if r.rfcDoc, err = parseDocument(files.Register, files.Content[files.Register], kindRFC); err != nil {
@@ -36,8 +45,18 @@ func reparse(files Files, earlier *Register) (*Register, error) {
 	}
 	r.findings = slices.Clone(r.rfcDoc.findings)
 	switch {
+	case files.Folder && files.Ledger == files.Register:
+		r.ledger, r.lostADRs = r.proposals, r.proposals.lost
+		for _, e := range r.ledger.entries {
+			if e.file.state == Promoted {
+				r.ADRs = append(r.ADRs, newADR(e))
+			}
+		}
+		return r, nil
 	case files.ledgerIsFolder():
-		r.readFolder(earlier)
+		r.ledger = readFolder(files, files.Ledger, earlier.ledger)
+		r.ADRs = append(r.ADRs, mapSlice(r.ledger.entries, newADR)...)
+		r.findings, r.lostADRs = append(r.findings, r.ledger.allFindings()...), r.ledger.lost
 		return r, nil
 	case earlier.adrDoc.holds(files.Content[files.Ledger]):
 		r.adrDoc, r.ADRs = earlier.adrDoc, earlier.ADRs
@@ -64,7 +83,7 @@ func readEntries[T any](d *document, read func(*entry) T) []T {
 // RFC returns the first entry with a number.
 func (r *Register) RFC(n RFCNumber) (RFC, bool) {
 	for i := range r.RFCs {
-		if r.RFCs[i].Number == n {
+		if r.RFCs[i].Number == n && (n != 0 || r.RFCs[i].parsed().hasNumber()) {
 			return r.RFCs[i], true
 		}
 	}
@@ -74,7 +93,7 @@ func (r *Register) RFC(n RFCNumber) (RFC, bool) {
 // ADR returns the first entry with a number.
 func (r *Register) ADR(n ADRNumber) (ADR, bool) {
 	for i := range r.ADRs {
-		if r.ADRs[i].Number == n {
+		if r.ADRs[i].Number == n && (n != 0 || r.ADRs[i].parsed().hasNumber()) {
 			return r.ADRs[i], true
 		}
 	}
@@ -98,6 +117,9 @@ func (r *Register) NextRFC() RFCNumber {
 // NextADR returns the number above the highest that the ledger has or the
 // register points at.
 func (r *Register) NextADR() ADRNumber {
+	if r.ledger != nil && r.ledger == r.proposals {
+		return ADRNumber(r.NextRFC())
+	}
 	var highest ADRNumber
 	for i := range r.ADRs {
 		highest = max(highest, r.ADRs[i].Number)
@@ -154,12 +176,13 @@ func parseADR(text string) (ADR, error) {
 	if err == nil && len(d.entries) == 1 && d.entries[0].level == 2 && strings.TrimSpace(d.text[:d.preambleEnd()]) == "" {
 		return newADR(d.entries[0]), nil
 	}
-	e, err := parseADRFile("", []byte(text), 0)
+	e, err := parseFile("", []byte(text), fileHead{filePlace: filePlace{kind: kindADR}})
 	if err != nil {
 		return ADR{}, err
 	}
-	if e.level != 1 && e.title == "" {
+	if e.level != 1 && e.title == "" && len(e.fields) == 0 {
 		return ADR{}, errors.New("the text is not exactly one ADR, opening with \"## ADR-0001 — Title\" or \"# Title\"")
 	}
+	e.checkFile()
 	return newADR(e), nil
 }

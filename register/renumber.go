@@ -53,7 +53,7 @@ func (n renumbering) everywhere(ed *editor, name string) {
 func (ed *editor) pick(n renumbering, file string, line int) (picked *entry, duplicates []*entry, err error) {
 	ed.eachEntry(func(e *entry) {
 		switch {
-		case e.kind != n.kind || e.number != n.from:
+		case e.kind != n.kind || e.number != n.from || e.isProposalFile() || !e.hasNumber():
 		case picked == nil && (line == 0 || line == e.line) && (file == "" || file == e.doc.path):
 			picked = e
 		default:
@@ -79,6 +79,9 @@ func (e *entry) resolutionAt() span {
 // change digests, and so undo rulings. When two entries share the number, only
 // what clearly belongs to the one that moves is changed.
 func (r Renumber) apply(ed *editor) error {
+	if ed.files.Folder {
+		return r.inFolder(ed)
+	}
 	n := renumbering{kindRFC, int(r.From), int(r.To)}
 	e, duplicates, err := ed.pick(n, "", r.Line)
 	if err != nil {
@@ -125,6 +128,9 @@ func (e *entry) origin() int {
 }
 
 func (r RenumberADR) apply(ed *editor) error {
+	if ed.ledger != nil && ed.ledger == ed.proposals {
+		return At{r.Path, Renumber{From: RFCNumber(r.From), To: RFCNumber(r.To)}}.apply(ed)
+	}
 	n := renumbering{kindADR, int(r.From), int(r.To)}
 	e, duplicates, err := ed.pick(n, r.Path, r.Line)
 	if err != nil {
@@ -138,13 +144,13 @@ func (r RenumberADR) apply(ed *editor) error {
 		return err
 	}
 	adr := ed.ADRs[slices.IndexFunc(ed.ADRs, func(a ADR) bool { return a.entry == e })]
-	if e.ownFile {
-		ed.rewrite(e, append(n.own(e), n.inMatter(e)...)...)
+	if e.file != nil {
+		ed.rewrite(e, append(n.own(e), n.inOrderKey(e)...)...)
 		ed.changeOf(e.doc).path = path.Join(path.Dir(adr.Path), n.fileName(path.Base(adr.Path)))
 	} else {
 		ed.move(e, n.to, n.own(e)...)
 	}
-	ed.expectADR(r.To, func(got ADR) bool { return got.Digest() == adr.Digest() })
+	ed.expectADR(ADR{Number: r.To}, func(got ADR) bool { return got.Digest() == adr.Digest() })
 	threads := ed.threadFiles()
 	if len(duplicates) > 0 {
 		threads = nil
@@ -196,13 +202,13 @@ func (ed *editor) promotedTo(e *entry, duplicates []*entry) ([]RFC, error) {
 }
 
 func (n renumbering) fileName(name string) string {
-	m := adrFileName().FindStringSubmatchIndex(name)
-	return spliceText(name, n.digits(name, span{m[4], m[5]}))
+	f := readFileName(name)
+	return f.prefix + digitsLike(f.slot, n.to) + f.rest + f.ext
 }
 
-// inMatter changes the number that orders a file in a documentation site.
-func (n renumbering) inMatter(e *entry) []splice {
-	f, _ := e.field("nav_order", "sidebar_position", "weight")
+// inOrderKey changes the number that orders a file in a documentation site.
+func (n renumbering) inOrderKey(e *entry) []splice {
+	f, _ := e.field(orderKeys...)
 	if number, length, ok := leadingNumber(f.value); ok && number == n.from && length == len(f.value) {
 		return []splice{n.digits(e.text, f.valueAt)}
 	}
@@ -213,25 +219,33 @@ var linkToFile = pattern.Lazy(`\[(?:(\d+)\. )?[^\]]*\]\((?:\./)?([^()\s]+)\)`)
 
 // inLinks changes what another ADR's status and fields say of the one in a file.
 func (n renumbering) inLinks(e *entry, file string) []splice {
-	var splices []splice
+	var places []span
 	for _, f := range slices.Concat(e.fields, e.pairs) {
-		if f.name == "id" || f.name == "title" {
-			continue
+		if f.name != "id" && f.name != "title" {
+			places = append(places, f.valueAt)
 		}
-		mentions := n.in(e.text, f.valueAt)
-		for _, m := range linkToFile().FindAllStringSubmatchIndex(f.value, -1) {
-			target := span{m[4], m[5]}.shift(f.valueAt.start)
-			if !e.ownFile || target.of(e.text) != file {
+	}
+	return n.inPlaces(e, places, file, n.fileName(file))
+}
+
+// inPlaces changes the id, and the links to a file that is renamed, in parts of an entry.
+func (n renumbering) inPlaces(e *entry, places []span, file, renamed string) []splice {
+	var splices []splice
+	for _, place := range places {
+		mentions := n.in(e.text, place)
+		for _, m := range linkToFile().FindAllStringSubmatchIndex(place.of(e.text), -1) {
+			target := span{m[4], m[5]}.shift(place.start)
+			if e.file == nil || path.Base(target.of(e.text)) != file {
 				continue
 			}
 			mentions = slices.DeleteFunc(mentions, func(s splice) bool { return target.start <= s.start && s.start < target.end })
-			if splices = append(splices, splice{target, n.fileName(file)}); m[2] >= 0 {
-				splices = append(splices, n.digits(e.text, span{m[2], m[3]}.shift(f.valueAt.start)))
+			if splices = append(splices, splice{span{target.end - len(file), target.end}, renamed}); m[2] >= 0 {
+				splices = append(splices, n.digits(e.text, span{m[2], m[3]}.shift(place.start)))
 			}
 		}
 		splices = append(splices, mentions...)
 	}
-	return splices
+	return slices.Compact(sortedSplices(splices)) // places may overlap
 }
 
 // inFacts changes the tags in memory/continuity.md: all of them, or only that

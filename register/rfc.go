@@ -1,6 +1,7 @@
 package register
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -36,8 +37,30 @@ type RFC struct {
 	// Text is the whole entry from its heading, with LF line ends and no
 	// separator or blank line after it.
 	Text string
+	// Path is that of a proposal's own file, which Text is all of. It is "" for an
+	// entry of RFC.md. A file that has no number has the Number 0.
+	Path string
 
-	entry *entry
+	id        string   // of a file
+	namedADRs []string // the ids of those ADRs that have no number
+	entry     *entry
+}
+
+// ID returns what the RFC is called: RFC-0068, ADR-0019 in a folder of ADRs, or
+// the stem of a file that has no number.
+func (r RFC) ID() string {
+	if r.id == "" && r.Path != "" {
+		return r.parsed().id()
+	}
+	return cmp.Or(r.id, r.Number.String())
+}
+
+// ADRIDs returns the ids of the ADRs that it was promoted to, with or without a number.
+func (r RFC) ADRIDs() []string { return append(mapSlice(r.ADRs, ADRNumber.String), r.namedADRs...) }
+
+func (r *RFC) readPointers(status string) {
+	status, r.namedADRs = withoutNamedFiles(status)
+	r.ADRs = addADRs(nil, pointersIn(status))
 }
 
 func newRFC(e *entry) RFC {
@@ -56,7 +79,7 @@ func newRFC(e *entry) RFC {
 		e.noteDefect(status.label.start, ruleUnknownStatus, fmt.Sprintf("%s has the unknown status %q", e.id(), status.value), fix)
 	}
 	if r.State == Promoted {
-		if r.ADRs = addADRs(nil, pointersIn(status.value)); r.ADRs == nil {
+		if r.readPointers(status.value); r.ADRs == nil && r.namedADRs == nil {
 			pointer, _ := e.pair("adr")
 			r.ADRs = addADRs(nil, status.value+" "+pointer.value)
 		}
@@ -117,7 +140,7 @@ func (e *entry) serves() string {
 // checkStatus notes a status that is given twice, or that the comment contradicts.
 func (e *entry) checkStatus(status headField) {
 	for _, f := range e.fields {
-		if f.name == status.name && f.label != status.label {
+		if f.name == status.name && f.label != status.label && f.form == status.form {
 			e.noteDefect(f.label.start, ruleDuplicateStatus, e.id()+" has two statuses", "remove the one that is wrong")
 			break
 		}
@@ -171,10 +194,17 @@ func (r RFC) parsed() *entry {
 	if r.entry != nil && r.entry.text == r.Text {
 		return r.entry
 	}
-	if again, err := ParseRFC(r.Text); err == nil {
+	if again, err := r.reread(); err == nil {
 		return again.entry
 	}
 	return &entry{doc: &document{}, kind: kindRFC, text: r.Text, heading: heading{title: r.Title}}
+}
+
+func (r RFC) reread() (RFC, error) {
+	if r.Path != "" {
+		return ParseProposal(r.Path, r.Text)
+	}
+	return ParseRFC(r.Text)
 }
 
 // Body returns the Markdown below the status line and the id comment.

@@ -14,11 +14,15 @@ import (
 
 // rule gives an RFC a state, and adds the record of the ruling to its Resolution.
 // The digest must stay as it was.
-func (ed *editor) rule(r RFC, state State, status, record string, more ...splice) {
+func (ed *editor) rule(r RFC, state State, stamp Stamp, status, record string, more ...splice) {
 	e := r.entry
-	f, _ := e.field("status", "state")
-	f.valueAt = f.statusAt()
-	ed.rewrite(e, slices.Concat([]splice{f.replaced(status), e.resolved(record)}, e.repeatStatus(string(state)), more)...)
+	if e.file != nil {
+		ed.rewrite(e, append(ed.ruledFields(r, state, stamp, more...), e.resolved(record))...)
+	} else {
+		f, _ := e.field("status", "state")
+		f.valueAt = f.statusAt()
+		ed.rewrite(e, slices.Concat([]splice{f.replaced(status), e.resolved(record)}, e.repeatStatus(string(state)), more)...)
+	}
 	ed.expectRFC(r.Number, func(got RFC) bool {
 		return got.State == state && got.Digest() == r.Digest() && strings.Contains(got.Resolution(), record)
 	})
@@ -83,7 +87,7 @@ func (ed *editor) chosen(r RFC, letters []string) string {
 			continue
 		}
 		if !slices.ContainsFunc(r.Options(), func(o Option) bool { return o.Letter == letter }) {
-			return ed.refuse(fmt.Errorf("%s has no option (%s); use a letter from its Options", r.Number, letter))
+			return ed.refuse(fmt.Errorf("%s has no option (%s); use a letter from its Options", r.ID(), letter))
 		}
 		marks = append(marks, "("+letter+")")
 	}
@@ -105,17 +109,17 @@ func (w Withdraw) apply(ed *editor) error {
 		return err
 	}
 	detail := ""
-	switch _, known := ed.RFC(w.InFavourOf); {
-	case w.InFavourOf == w.Number:
-		return fmt.Errorf("%s cannot be withdrawn in favour of itself; name another RFC", w.Number)
+	switch other, known := ed.RFC(w.InFavourOf); {
+	case w.InFavourOf != 0 && w.InFavourOf == r.Number:
+		return fmt.Errorf("%s cannot be withdrawn in favour of itself; name another RFC", r.ID())
 	case w.InFavourOf != 0 && !known:
 		return fmt.Errorf("%s has no %s to withdraw in favour of; check the number", ed.files.Register, w.InFavourOf)
 	case w.InFavourOf != 0:
-		detail = "in favour of " + w.InFavourOf.String()
+		detail = "in favour of " + other.ID()
 	case strings.TrimSpace(w.Reason) == "":
 		return errors.New("a withdrawal needs a reason; give one")
 	}
-	ed.rule(r, Withdrawn, "Withdrawn", ed.record("Withdrawn", w.Stamp, detail, ed.markdown("reason", w.Reason, inProposal)), r.entry.holdEnded()...)
+	ed.rule(r, Withdrawn, w.Stamp, "Withdrawn", ed.record("Withdrawn", w.Stamp, detail, ed.markdown("reason", w.Reason, inProposal)), r.entry.holdEnded()...)
 	return ed.markThreads(r, " (withdrawn)", w.CloseThread)
 }
 
@@ -127,7 +131,7 @@ func (p Park) apply(ed *editor) error {
 	if _, err := time.Parse(time.DateOnly, p.Until); p.Until != "" && err != nil {
 		return fmt.Errorf("%q is not a date to park until; write it as YYYY-MM-DD", p.Until)
 	}
-	ed.rule(r, Parked, "Parked", ed.record("Parked", p.Stamp, enclose("until ", p.Until, ""), ed.markdown("reason", p.Reason, inProposal)))
+	ed.rule(r, Parked, p.Stamp, "Parked", ed.record("Parked", p.Stamp, enclose("until ", p.Until, ""), ed.markdown("reason", p.Reason, inProposal)))
 	return ed.markThreads(r, " (parked)", false)
 }
 
@@ -136,7 +140,7 @@ func (a Reactivate) apply(ed *editor) error {
 	if err != nil {
 		return err
 	}
-	ed.rule(r, Open, "Open", ed.record("Reactivated", a.Stamp, "", ""))
+	ed.rule(r, Open, a.Stamp, "Open", ed.record("Reactivated", a.Stamp, "", ""))
 	return ed.markThreads(r, "", false)
 }
 
@@ -183,10 +187,10 @@ func (h Hold) apply(ed *editor) error {
 	if e := r.entry; e.layout().hold != (span{}) {
 		ed.rewrite(e, splice{e.layout().hold, paragraph})
 	} else {
-		ed.rewrite(e, e.paragraphAt(e.headEnd, paragraph))
+		ed.rewrite(e, e.belowHead(paragraph))
 	}
 	ed.expectRFC(h.Number, func(got RFC) bool {
-		return got.State == Open && got.Digest() == r.Digest() && got.Hold() == paragraph
+		return got.State == r.State && got.Digest() == r.Digest() && got.Hold() == paragraph
 	})
 	return nil
 }
@@ -233,15 +237,22 @@ func (a Amend) apply(ed *editor) error {
 	record := ed.record("Amended", a.Stamp, "", ed.markdown("note", a.Note, inProposal))
 	ed.rewrite(r.entry, r.entry.resolved(record))
 	ed.expectRFC(a.Number, func(got RFC) bool { return got.State == Promoted && got.Digest() == r.Digest() })
+	var adrs []ADR
+	for _, id := range r.namedADRs {
+		adrs = append(adrs, ed.FindADR(id)...)
+	}
 	for _, n := range r.ADRs {
 		adr, ok, err := ed.adrNumbered(n)
 		if err != nil {
 			return err
 		}
 		if ok {
-			ed.rewrite(adr.entry, insertAt(len(adr.Text), "\n\n"+record))
-			ed.expectADR(n, func(got ADR) bool { return got.Status == adr.Status })
+			adrs = append(adrs, adr)
 		}
+	}
+	for _, adr := range adrs {
+		ed.rewrite(adr.entry, insertAt(len(adr.Text), "\n\n"+record))
+		ed.expectADR(adr, func(got ADR) bool { return got.Status == adr.Status })
 	}
 	return nil
 }

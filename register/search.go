@@ -16,27 +16,29 @@ type Hit struct {
 	Title   string
 	Excerpt string // one line of plain text
 	Path    string
-	Line    int // of the entry's heading
+	ID      string // as [RFC.ID] or [ADR.ID] gives it
+	Status  string // an RFC's State, or an ADR's Phrase
+	Line    int    // of the entry's heading
 }
 
 // candidate is an entry of either kind, with its score.
 type candidate struct {
 	Hit
-	id, text string
-	body     func() string
-	score    float64
+	text  string
+	body  func() string
+	score float64
 }
 
 func (r *Register) candidates(rfcs func(RFC) bool, adrs func(ADR) bool) []candidate {
 	var all []candidate
 	for _, e := range r.RFCs {
 		if rfcs(e) {
-			all = append(all, candidate{Hit: Hit{RFC: e.Number, Title: e.Title, Path: r.files.Register, Line: e.Line}, id: e.Number.String(), text: e.Text, body: e.Body})
+			all = append(all, candidate{Hit: Hit{RFC: e.Number, Title: e.Title, Path: cmp.Or(e.Path, r.files.Register), Line: e.Line, ID: e.ID(), Status: string(e.State)}, text: e.Text, body: e.Body})
 		}
 	}
 	for _, e := range r.ADRs {
 		if adrs(e) {
-			all = append(all, candidate{Hit: Hit{ADR: e.Number, Title: e.Title, Path: e.Path, Line: e.Line}, id: e.Number.String(), text: e.Text, body: e.Body})
+			all = append(all, candidate{Hit: Hit{ADR: e.Number, Title: e.Title, Path: e.Path, Line: e.Line, ID: e.ID(), Status: e.Phrase}, text: e.Text, body: e.Body})
 		}
 	}
 	return all
@@ -59,9 +61,9 @@ func (r *Register) Search(words string) []Hit {
 
 func (r *Register) search(words, id string) []Hit {
 	query := rank.Parse(words)
-	all := r.candidates(func(RFC) bool { return true }, func(ADR) bool { return true })
+	all := r.candidates(func(RFC) bool { return true }, func(a ADR) bool { return !a.parsed().isRecordFile() })
 	for i, c := range all {
-		if all[i].score = query.Score(c.Title, c.text); c.id == id {
+		if all[i].score = query.Score(c.Title, c.text); c.ID == id {
 			all[i].score = math.Inf(1)
 		}
 	}
@@ -79,7 +81,7 @@ const (
 func (r *Register) Related(rfc RFC) []Hit {
 	all := r.candidates(
 		func(e RFC) bool { return e.State == Withdrawn && (e.Number != rfc.Number || e.Title != rfc.Title) },
-		func(e ADR) bool { return !slices.Contains(rfc.ADRs, e.Number) })
+		func(e ADR) bool { return !slices.Contains(rfc.ADRs, e.Number) && e.Path != rfc.Path })
 	title := rank.TermsOf(rfc.Title)
 	titles := mapSlice(all, func(c candidate) rank.Terms { return rank.TermsOf(c.Title) })
 	// Only an entry whose title shares a word is read in full.

@@ -86,7 +86,11 @@ type layout struct {
 func (e *entry) layout() *layout {
 	e.once.Do(func() {
 		e.body.lines = markdown.Lines(e.text)
-		e.body.sections = findSections(e.text, e.body.lines, e.headEnd)
+		if e.isProposalFile() {
+			e.body.sections = e.fileSections()
+		} else {
+			e.body.sections = findSections(e.text, e.body.lines, e.headEnd)
+		}
 		e.body.hold = e.body.findHold()
 	})
 	return &e.body
@@ -226,6 +230,9 @@ func (r RFC) Sections() []Section {
 // proposal returns where Wording.Proposal lies. Without a lead-in, its lead
 // is empty, and it starts at the end of whatever stands above it.
 func (e *entry) proposal() sectionAt {
+	if e.isProposalFile() {
+		return e.fileProposal()
+	}
 	l := e.layout()
 	s, ok := l.find(0, roleProposal)
 	if !ok {
@@ -286,11 +293,16 @@ var rulingWords = map[State]func() *regexp.Regexp{
 	Withdrawn: pattern.Lazy(`(?i)\bwithdrawn\b`),
 }
 
+var approvedRuling = pattern.Lazy(`^` + approvedWord + `\b`)
+
 // Ruling returns the paragraph of the Resolution that records the present
 // state, with a quote that continues it, or "". That is the last one to open
 // with the state's name, or else the last to mention it.
 func (r RFC) Ruling() string {
 	word, resolution := rulingWords[r.State], r.Resolution()
+	if r.Path != "" && r.State == Promoted {
+		word = approvedRuling
+	}
 	if word == nil {
 		return ""
 	}

@@ -139,6 +139,9 @@ func (ed *editor) openThread(id string, n RFCNumber, title, serves, day string) 
 // thread a pointer if that has none. Only its own thread is ticked, or, if it
 // names none, those that point at it.
 func (ed *editor) markThreads(r RFC, ruling string, tick bool) error {
+	if r.Number == 0 || r.entry.kind != kindRFC {
+		return nil // threads point at RFCs, by number
+	}
 	own := ed.threadFile(r.Thread)
 	for _, name := range ed.threadFiles() {
 		d, err := newDocument(name, ed.files.Content[name])

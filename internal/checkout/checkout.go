@@ -26,6 +26,10 @@ type Checkout struct {
 	dir    string // the register's folder, from root
 	name   string // the register's file name
 	ledger string // from root; empty when it is to be found
+	// proposals is the folder of that name that was given, from root.
+	proposals string
+	// recorded is set where the layout file says where the register is, and dir does not.
+	recorded bool
 }
 
 // Read returns the files as they stand between edits.
@@ -43,7 +47,7 @@ func (c *Checkout) Read(ctx context.Context) (register.Files, error) {
 	default:
 		c.notifyError(err) // reading does no harm, so it goes on without the lock
 	}
-	return c.load(newDisk(c.root))
+	return c.loadWorking(ctx)
 }
 
 // Edit writes what change makes of the files, all of it or none. Other runs of
@@ -67,7 +71,7 @@ func (c *Checkout) Edit(ctx context.Context, change func(register.Files) (regist
 }
 
 func (c *Checkout) editOnce(ctx context.Context, change func(register.Files) (register.Files, error)) error {
-	before, err := c.load(newDisk(c.root))
+	before, err := c.loadWorking(ctx)
 	if err != nil {
 		return err
 	}
@@ -84,8 +88,8 @@ func (c *Checkout) editOnce(ctx context.Context, change func(register.Files) (re
 
 // load reads the files from the disk or from a commit.
 func (c *Checkout) load(root fs.FS) (register.Files, error) {
-	files, err := register.Load(root, c.dir, c.ledger)
-	if err != nil || c.name == registerName {
+	files, err := register.LoadLayout(root, c.layoutIn(root))
+	if err != nil || c.name == registerName || files.Folder {
 		return files, err
 	}
 	delete(files.Content, files.Register)

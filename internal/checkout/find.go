@@ -9,6 +9,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/rfcgate/rfcgate/register"
 )
 
 const (
@@ -24,9 +26,9 @@ type Where struct {
 	// Path is a repository's root, the register's folder or the register's file.
 	// Without it, the search starts at From and goes up.
 	Path string
-	// Dir and Ledger are the settings of those names. They are taken from From
+	// Dir, Proposals and Ledger are the settings of those names. They are taken from From
 	// where that names something, and otherwise from the root.
-	Dir, Ledger string
+	Dir, Proposals, Ledger string
 }
 
 // Find locates a register, or the place for one.
@@ -46,6 +48,13 @@ func Find(where Where) (*Checkout, error) {
 	switch {
 	case !isDir(start):
 		c.atFile(start)
+	case where.Dir != "" && where.Proposals != "":
+		err = errors.New("--dir and --proposals each name a register; give one")
+	case where.Proposals != "":
+		c.root = cmp.Or(workTree(start), start)
+		if c.proposals, err = c.include(c.named(start, where.Proposals)); err == nil && exists(c.onDisk(c.proposals)) && !isDir(c.onDisk(c.proposals)) {
+			err = fmt.Errorf("%s is a file; --proposals takes the folder that holds one file for each proposal", where.Proposals)
+		}
 	case where.Dir != "":
 		c.root = cmp.Or(workTree(start), start)
 		err = c.setDir(c.named(start, where.Dir))
@@ -86,6 +95,10 @@ func existing(from, name string) (string, error) {
 func (c *Checkout) search(start string, climb bool) error {
 	top := workTree(start)
 	for folder := start; ; folder = filepath.Dir(folder) {
+		if exists(filepath.Join(folder, register.LayoutFile)) {
+			c.root, c.recorded = folder, true
+			return nil
+		}
 		if hasFiles(filepath.Join(folder, defaultDir)) {
 			c.root = folder
 			return nil
@@ -98,6 +111,10 @@ func (c *Checkout) search(start string, climb bool) error {
 		if !climb || folder == top || folder == filepath.Dir(folder) {
 			break
 		}
+	}
+	if top != "" && exists(filepath.Join(top, register.LayoutFile)) {
+		c.root, c.dir = top, relative(top, start) // which picks one of its layouts
+		return nil
 	}
 	c.root = start
 	if top != "" && (climb || start == top) {

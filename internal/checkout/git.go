@@ -60,13 +60,21 @@ func (c *Checkout) WithOtherFiles(files register.Files) (register.Files, error) 
 // Published returns the files of the branch that others build on: the default
 // branch if there is one, or else HEAD. Where git cannot tell, there are none.
 func (c *Checkout) Published(ctx context.Context) register.Files {
+	commit := c.publishedCommit(ctx)
+	if commit == "" {
+		return register.Files{}
+	}
+	files, _ := c.atCommit(ctx, commit, nil)
+	return files
+}
+
+func (c *Checkout) publishedCommit(ctx context.Context) string {
 	for _, ref := range []string{"origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "HEAD"} {
 		if commit, err := c.resolve(ctx, ref); err == nil {
-			files, _ := c.atCommit(ctx, commit, nil)
-			return files
+			return commit
 		}
 	}
-	return register.Files{}
+	return ""
 }
 
 // resolve returns the id of the commit that ref names.

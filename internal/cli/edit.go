@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -67,11 +68,15 @@ func (f *editFlags) stamp(ctx context.Context, c *checkout.Checkout) (register.S
 	return register.Stamp{By: by, At: at}, nil
 }
 
-// plan is an edit, with the id of its entry and the line to print once it is written.
+// plan is an edit, with the id of its entry.
 type plan struct {
-	edit     register.Edit
-	id, said string
+	edit register.Edit
+	id   string
+	// tell returns the line to print once it is written, given the RFC as it then is.
+	tell func(register.RFC) string
 }
+
+func saying(line string) func(register.RFC) string { return func(register.RFC) string { return line } }
 
 // planner decides on an edit, given the files as they are under the lock.
 // It may be called more than once.
@@ -90,18 +95,22 @@ func (a *app) edit(ctx context.Context, c *checkout.Checkout, f *editFlags, deci
 		}
 		return r.Apply(p.edit)
 	})
+	if err != nil {
+		return located(c, err)
+	}
+	rfc, err := made.subject(p.id)
 	switch {
 	case err != nil:
-		return located(c, err)
+		return err
 	case f.asJSON:
-		return a.printOutcome(made, p.id, f.dryRun)
+		return a.printOutcome(made, p.id, rfc, f.dryRun)
 	case len(made.paths()) == 0:
 		a.notef("nothing to change: %s already reads so", p.id)
 		return nil
 	case f.dryRun:
 		return a.printDiff(made)
 	}
-	_, err = fmt.Fprintln(a.stdout, printable(p.said))
+	_, err = fmt.Fprintln(a.stdout, printable(p.tell(rfc)))
 	return err
 }
 
@@ -114,15 +123,29 @@ type outcome struct {
 	Diff    string         `json:"diff,omitempty"` // of a dry run
 }
 
-func (a *app) printOutcome(made change, id string, dryRun bool) error {
-	after, err := register.Parse(made.after)
+// subject returns the RFC that an edit was of, as it reads afterwards, or the zero RFC
+// for an edit of the ledger. In a folder, the edit may have given it another name.
+func (c change) subject(id string) (register.RFC, error) {
+	after, err := register.Parse(c.after)
 	if err != nil {
-		return err
+		return register.RFC{}, err
 	}
+	for _, rfc := range after.RFCs {
+		if _, existed := c.before.Content[rfc.Path]; rfc.Path != "" && !existed {
+			return rfc, nil
+		}
+	}
+	found, changed := after.Find(id), c.paths()
+	if len(found) == 0 {
+		return register.RFC{}, nil
+	}
+	return found[max(slices.IndexFunc(found, func(rfc register.RFC) bool { return slices.Contains(changed, rfc.Path) }), 0)], nil
+}
+
+func (a *app) printOutcome(made change, id string, rfc register.RFC, dryRun bool) error {
 	out := outcome{ID: id, Changed: []string{}}
-	if number, ok := register.ParseRFCNumber(id); ok {
-		rfc, _ := after.RFC(number)
-		out.Status, out.ADR = rfc.State, query.ListRFC(rfc).ADR
+	if rfc.Text != "" {
+		out.ID, out.Status, out.ADR = rfc.ID(), rfc.State, query.ListRFC(rfc).ADR
 	}
 	for _, name := range made.paths() {
 		out.Changed = append(out.Changed, made.checkout.Display(name))

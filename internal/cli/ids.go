@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,9 +11,12 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
-// namesADR reports whether an id is an ADR's. A bare number is an RFC's.
-func namesADR(id string) bool {
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(id)), "adr")
+// namesADR reports whether an id is that of an entry of the ledger. A bare number is an RFC's.
+func (r reading) namesADR(id string) bool {
+	if _, bare := register.ParseRFCNumber(id); bare || len(r.Find(id)) > 0 || r.files.Ledger == r.files.Register {
+		return false
+	}
+	return len(r.FindADR(id)) > 0 || strings.HasPrefix(strings.ToLower(strings.TrimSpace(id)), "adr")
 }
 
 func rfcArgument(id string) (register.RFCNumber, error) {
@@ -31,18 +35,24 @@ func adrArgument(id string) (register.ADRNumber, error) {
 	return number, nil
 }
 
-func adrArguments(ids []string) ([]register.ADRNumber, error) {
-	var numbers []register.ADRNumber
+// adrTargets reads the ids of the decisions that a promotion supersedes or amends:
+// as numbers, and as paths where a folder's file is named.
+func (r reading) adrTargets(ids []string) (numbers []register.ADRNumber, files []string, err error) {
 	for _, id := range ids {
+		if found := r.FindADR(id); len(found) == 1 && found[0].Path != r.files.Ledger {
+			files = append(files, found[0].Path)
+			continue
+		}
+		if found := r.Find(id); len(found) == 1 && r.files.Folder && r.files.Ledger == r.files.Register {
+			return nil, nil, fmt.Errorf("%s is %s, and only a decision can be superseded or amended; to end a proposal, withdraw it", found[0].ID(), found[0].State)
+		}
 		number, err := adrArgument(id)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if !slices.Contains(numbers, number) {
-			numbers = append(numbers, number)
-		}
+		numbers = append(numbers, number)
 	}
-	return numbers, nil
+	return numbers, files, nil
 }
 
 // completeIDs offers a shell the RFCs in the given states, or with none, every entry.
@@ -55,12 +65,12 @@ func (a *app) completeIDs(where *checkout.Where, states ...register.State) cobra
 		}
 		for _, rfc := range r.RFCs {
 			if len(states) == 0 || slices.Contains(states, rfc.State) {
-				ids = append(ids, cobra.CompletionWithDesc(rfc.Number.String(), printable(rfc.Title)))
+				ids = append(ids, cobra.CompletionWithDesc(rfc.ID(), printable(rfc.Title)))
 			}
 		}
-		if len(states) == 0 {
+		if len(states) == 0 && r.files.Ledger != r.files.Register {
 			for _, adr := range r.ADRs {
-				ids = append(ids, cobra.CompletionWithDesc(adr.Number.String(), printable(adr.Title)))
+				ids = append(ids, cobra.CompletionWithDesc(adr.ID(), printable(adr.Title)))
 			}
 		}
 		return ids, cobra.ShellCompDirectiveNoFileComp

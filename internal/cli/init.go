@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,10 +21,15 @@ func (a *app) initCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "init [PATH]",
-		Short: "Write an empty register and ledger",
+		Short: "Start a register, or adopt a folder of proposals",
 		Long: `Write whichever of RFC.md and ADR.md is missing, and say how to set up the merge
-driver. A repository that has a folder of ADR files keeps it as its ledger.`,
+driver. A repository that has a folder of ADR files keeps it as its ledger. One that
+already keeps a file for each proposal gets no RFC.md: adopt that folder with --proposals.
+
+--proposals, --dir and --ledger are recorded in ` + register.LayoutFile + `, so that
+no other command needs them.`,
 		Example: `  rfcgate init
+  rfcgate init --proposals docs/decisions
   rfcgate init --dir docs/rfcs --ledger docs/adr`,
 		Args: arguments("[PATH]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -30,7 +37,7 @@ driver. A repository that has a folder of ADR files keeps it as its ledger.`,
 			if err != nil {
 				return err
 			}
-			return a.initFiles(cmd.Context(), c, dryRun)
+			return a.initFiles(cmd.Context(), c, where.Dir+where.Proposals+where.Ledger != "", dryRun)
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the diff and write nothing")
@@ -38,21 +45,53 @@ driver. A repository that has a folder of ADR files keeps it as its ledger.`,
 	return cmd
 }
 
-func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, dryRun bool) error {
-	made, err := makeChange(ctx, c, dryRun, register.Init)
+// initFiles writes the missing files and, if the user gave one, the layout.
+func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, given, dryRun bool) error {
+	var offer string // a folder that could be the register
+	made, err := makeChange(ctx, c, dryRun, func(files register.Files) (register.Files, error) {
+		if _, started := files.Content[files.Register]; !given && !started && !files.Folder {
+			if offer = c.FindProposals(); offer != "" && holdsProposals(files, offer) {
+				return files, nil
+			}
+		}
+		files, err := register.Init(files)
+		if err != nil || !given {
+			return files, err
+		}
+		layout := register.Layout{Dir: path.Dir(files.Register), Ledger: c.Given().Ledger}
+		if files.Folder {
+			layout.Dir, layout.Proposals = "", files.Register
+		}
+		return register.RecordLayout(files, layout)
+	})
 	if err != nil {
 		return located(c, err)
+	}
+	after, p := made.after, a.printer()
+	if _, started := after.Content[after.Register]; !started && !after.Folder {
+		p.printf("%s has one file for each proposal, so no RFC.md was started beside it.\n\n", c.Display(offer))
+		p.printf("To use that folder, run:\n\n    rfcgate init --proposals %s\n\n", c.Display(offer))
+		p.printf("To start an RFC.md all the same, run:\n\n    rfcgate init --dir %s\n", c.Display(path.Dir(after.Register)))
+		return p.flush()
 	}
 	if dryRun {
 		return a.printDiff(made)
 	}
-	after, created, p := made.after, made.paths(), a.printer()
-	for _, name := range []string{after.Register, after.Ledger} {
-		if slices.Contains(created, name) {
+	for _, name := range slices.Compact([]string{after.Register, after.Ledger}) {
+		if slices.Contains(made.paths(), name) {
 			p.printf("Created %s\n", c.Display(name))
 		} else {
 			p.printf("Using %s\n", c.Display(name))
 		}
+	}
+	if slices.Contains(made.paths(), register.LayoutFile) {
+		p.printf("Recorded that in %s; commit it\n", c.Display(register.LayoutFile))
+	}
+	if offer != "" {
+		p.printf("\nTo propose in %s itself, one file each, delete %s and run:\n\n    rfcgate init --proposals %[1]s\n", c.Display(offer), c.Display(after.Register))
+	}
+	if after.Folder {
+		return a.describeFolder(p, c, after)
 	}
 	p.printf("\nTo let git merge entry by entry, add to .gitattributes at the repository's root:\n\n")
 	for _, name := range []string{after.Register, after.Ledger} {
@@ -61,6 +100,39 @@ func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, dryRun bool) 
 		}
 	}
 	p.printf("\nand run once in each clone:\n\n    %s\n", mergeDriverSetup)
+	return p.flush()
+}
+
+// holdsProposals reports whether a team proposes in a folder. One with nothing but
+// decisions is a ledger, which an RFC.md feeds.
+func holdsProposals(files register.Files, folder string) bool {
+	if folder != files.Ledger {
+		return true
+	}
+	files.Folder, files.Register = true, folder
+	r, err := register.Parse(files)
+	return err == nil && slices.ContainsFunc(r.RFCs, func(rfc register.RFC) bool { return rfc.State == register.Open || rfc.State == register.Parked })
+}
+
+// describeFolder says how a folder of proposals reads, and what to do next.
+func (a *app) describeFolder(p *printer, c *checkout.Checkout, files register.Files) error {
+	r, err := parseFiles(c, files)
+	if err != nil {
+		return located(c, err)
+	}
+	tally := map[string]int{}
+	for _, rfc := range r.RFCs {
+		tally[string(rfc.State)]++
+	}
+	states := ""
+	for _, state := range stateNames {
+		if tally[state] > 0 {
+			states += fmt.Sprintf(", %d %s", tally[state], state)
+		}
+	}
+	p.printf("\nIt has %s%s.\n", count(len(r.RFCs), "proposal"), strings.Replace(states, ",", ":", 1))
+	p.printf("See them with rfcgate list, and start one with rfcgate raise.\n")
+	defer a.noteDoubts(r, func(string) bool { return true })
 	return p.flush()
 }
 

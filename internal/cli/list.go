@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -60,10 +61,15 @@ func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 	for _, rfc := range r.RFCs {
 		if len(states) == 0 || slices.Contains(states, string(rfc.State)) {
 			item := query.ListRFC(rfc)
+			if rfc.Path != "" {
+				item.File = r.checkout.Display(rfc.Path)
+			}
 			items, rows = append(items, item), append(rows, []string{item.ID, string(item.Status), item.Raised, strings.Join(item.ADRs, ","), item.Title})
 		}
 	}
-	defer a.noteDoubts(r, func(path string) bool { return path == r.files.Register })
+	defer a.noteDoubts(r, func(path string) bool {
+		return path == r.files.Register || r.files.Folder && strings.HasPrefix(path, r.files.Register+"/")
+	})
 	if asJSON {
 		return a.printJSON(items)
 	}
@@ -76,7 +82,7 @@ func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 func (a *app) listADRs(r reading, statuses []string, asJSON bool) error {
 	items, rows := []query.ADR{}, [][]string{{"ID", "STATUS", "DATE", "TITLE"}}
 	for _, adr := range r.ADRs {
-		if len(statuses) == 0 || slices.Contains(statuses, adr.Status) {
+		if len(statuses) == 0 || slices.Contains(statuses, adr.Status) || slices.Contains(statuses, adr.Phrase) {
 			item := query.ListADR(adr, r.checkout.Display(adr.Path))
 			items, rows = append(items, item), append(rows, []string{item.ID, item.Status, item.Date, item.Title})
 		}
@@ -102,7 +108,16 @@ func (a *app) noteDoubts(r reading, isListed func(path string) bool) {
 	if err := r.absent(); err != nil {
 		a.notef("%v", err)
 	}
-	errs := slices.DeleteFunc(r.Lint(), func(f register.Finding) bool { return f.Severity != register.Error || !isListed(f.Path) })
+	var errs []register.Finding
+	for _, f := range r.Lint() {
+		switch {
+		case !isListed(f.Path):
+		case f.Rule == "unreadable-file", f.Rule == "unknown-status" && f.Severity == register.Warning:
+			a.notef("%s: %s; %s", r.checkout.Display(f.Path), f.Message, f.Fix)
+		case f.Severity == register.Error:
+			errs = append(errs, f)
+		}
+	}
 	if len(errs) > 0 {
 		a.notef("%s:%d: %s (rfcgate lint shows %s here)", r.checkout.Display(errs[0].Path), errs[0].Line, errs[0].Message, count(len(errs), "error"))
 	}
@@ -122,7 +137,7 @@ func (a *app) printTable(rows [][]string) error {
 	widths := make([]int, len(rows[0])-1)
 	for _, row := range rows {
 		for i := range widths {
-			widths[i] = max(widths[i], len(row[i]))
+			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
 		}
 	}
 	p := a.printer()
@@ -135,7 +150,7 @@ func (a *app) printTable(rows [][]string) error {
 				c = statusColours[cell]
 			}
 			if cell = cmp.Or(cell, "-"); i < len(widths) {
-				end = strings.Repeat(" ", widths[i]+2-len(cell))
+				end = strings.Repeat(" ", widths[i]+2-utf8.RuneCountInString(cell))
 			}
 			p.paint(c, cell)
 			p.paint(plain, end)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,9 +20,11 @@ func whereFlags(cmd *cobra.Command, where *checkout.Where) {
 	flags := cmd.Flags()
 	flags.StringVarP(&where.From, "directory", "C", "", "run as if started in `DIR`")
 	flags.StringVar(&where.Dir, "dir", "", "the `FOLDER` of RFC.md (default: found, or docs/arch-decisions)")
+	flags.StringVar(&where.Proposals, "proposals", "", "the `FOLDER` with one file for each proposal, in place of RFC.md (default: as init recorded)")
 	flags.StringVar(&where.Ledger, "ledger", "", "`PATH` of ADR.md or of a folder of ADR files (default: found)")
 	_ = cmd.MarkFlagDirname("directory")
 	_ = cmd.MarkFlagDirname("dir")
+	_ = cmd.MarkFlagDirname("proposals")
 }
 
 // withPath adds a command's optional PATH argument.
@@ -90,37 +93,54 @@ func (r reading) registerPath() string { return r.checkout.Display(r.files.Regis
 func (r reading) absent() error {
 	_, hasRegister := r.files.Content[r.files.Register]
 	_, hasLedger := r.files.Content[r.files.Ledger]
-	if hasRegister || hasLedger || len(r.ADRs) > 0 {
+	if hasRegister || hasLedger || r.files.Folder || len(r.ADRs) > 0 || len(r.unreadFiles()) > 0 {
 		return nil
+	}
+	if folder := r.checkout.FindProposals(); folder != "" {
+		return fmt.Errorf("there is no %s; to use the proposals in %s, run rfcgate init --proposals %[2]s", r.registerPath(), r.checkout.Display(folder))
 	}
 	return fmt.Errorf("there is no %s; start one with rfcgate init, or say where yours is with -C or --dir", r.registerPath())
 }
 
-// rfc returns an entry that must exist.
-func (r reading) rfc(number register.RFCNumber) (register.RFC, error) {
-	if rfc, ok := r.RFC(number); ok {
-		return rfc, nil
-	}
-	if err := cmp.Or(r.absent(), r.unread(number.String())); err != nil {
-		return register.RFC{}, err
-	}
-	return register.RFC{}, fmt.Errorf("%s has no %s; rfcgate list shows what it has", r.registerPath(), number)
+// unreadFiles returns the findings on the files of a folder that cannot be read.
+func (r reading) unreadFiles() []register.Finding {
+	return slices.DeleteFunc(r.Lint(), func(f register.Finding) bool { return f.Rule != "unreadable-file" })
 }
 
-func (r reading) adr(number register.ADRNumber) (register.ADR, error) {
-	if adr, ok := r.ADR(number); ok {
-		return adr, nil
+// rfc returns the entry that an id names, which must exist. Of two with one
+// number in RFC.md it returns the first, since an edit then says what to do.
+func (r reading) rfc(id string) (register.RFC, error) {
+	found := r.Find(id)
+	if len(found) > 1 && r.files.Folder {
+		return register.RFC{}, fmt.Errorf("%d files go by %s; name one of them:%s", len(found), id, describeClaims(r.rfcClaims(found)))
 	}
-	if err := r.unread(number.String()); err != nil {
+	if len(found) > 0 {
+		return found[0], nil
+	}
+	if number, err := rfcArgument(id); err == nil && !r.files.Folder {
+		id = number.String()
+	} else if !r.files.Folder {
+		return register.RFC{}, err
+	}
+	return register.RFC{}, cmp.Or(r.absent(), r.unread(id), fmt.Errorf("%s has no %s; rfcgate list shows what it has", r.registerPath(), id))
+}
+
+func (r reading) adr(id string) (register.ADR, error) {
+	if found := r.FindADR(id); len(found) > 0 {
+		return found[0], nil
+	}
+	number, err := adrArgument(id)
+	if err != nil {
 		return register.ADR{}, err
 	}
-	return register.ADR{}, fmt.Errorf("%s has no %s; check the number, or name the ledger with --ledger", r.checkout.Display(r.files.Ledger), number)
+	return register.ADR{}, cmp.Or(r.unread(number.String()),
+		fmt.Errorf("%s has no %s; check the number, or name the ledger with --ledger", r.checkout.Display(r.files.Ledger), number))
 }
 
 // unread returns the error that keeps an entry from being read, if there is one.
 func (r reading) unread(id string) error {
 	for _, f := range r.Lint() {
-		if f.Severity == register.Error && (f.Entry == id || strings.HasPrefix(f.Message, id+" ")) {
+		if (f.Severity == register.Error || f.Rule == "unreadable-file") && (f.Entry == id || strings.HasPrefix(f.Message, id+" ")) {
 			return fmt.Errorf("%s:%d: %s; %s", r.checkout.Display(f.Path), f.Line, f.Message, f.Fix)
 		}
 	}

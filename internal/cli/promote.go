@@ -18,6 +18,7 @@ type promoteFlags struct {
 	title, link, formalizes     string
 	notes, decision, adr        longText
 	closeThread                 bool
+	number                      int
 }
 
 func (a *app) promoteCommand() *cobra.Command {
@@ -52,20 +53,13 @@ no options or exactly one preferred, and no settled or open questions.`,
 	flags.StringSliceVar(&f.amends, "amends", nil, "`IDS` of the ADRs that this one changes in part")
 	flags.StringVar(&f.formalizes, "formalizes", "", "`ID` of the fact in memory/continuity.md to tag")
 	flags.BoolVar(&f.closeThread, "close-thread", false, "tick the box in its thread file")
+	flags.IntVar(&f.number, "number", 0, "the `NUMBER` for a proposal's own file, such as its pull request's (default: the next free)")
 	flags.StringVar(&f.link, "link", "", "`URL` of the discussion")
 	f.add(cmd)
 	return cmd
 }
 
 func (a *app) promote(cmd *cobra.Command, id string, f *promoteFlags) error {
-	supersedes, err := adrArguments(f.supersedes)
-	if err != nil {
-		return err
-	}
-	amends, err := adrArguments(f.amends)
-	if err != nil {
-		return err
-	}
 	if err := a.readTexts(cmd, f.where.From, &f.notes, &f.decision, &f.adr); err != nil {
 		return err
 	}
@@ -76,24 +70,45 @@ func (a *app) promote(cmd *cobra.Command, id string, f *promoteFlags) error {
 		return errors.New("--adr-file: the file is empty; write the ADR in it, or leave the flag out to have the RFC copied")
 	}
 	var warnings []string
-	err = a.rule(cmd, id, &f.editFlags, func(r reading, rfc register.RFC, stamp register.Stamp) (register.Edit, string, error) {
-		letters, draft, err := f.draft(rfc)
-		promote := register.Promote{
-			Number: rfc.Number, ADR: r.NextADR(), Stamp: stamp, Options: letters, Draft: draft, Link: f.link,
-			Supersedes: supersedes, Amends: amends, Formalizes: f.formalizes, CloseThread: f.closeThread,
+	err := a.rule(cmd, id, &f.editFlags, func(r reading, rfc register.RFC, stamp register.Stamp) (register.Edit, string, error) {
+		promote := register.Promote{Number: rfc.Number, ADR: r.NextADR(), Stamp: stamp, Link: f.link, Formalizes: f.formalizes, CloseThread: f.closeThread}
+		var err error
+		if promote.Supersedes, promote.SupersedesFiles, err = r.adrTargets(f.supersedes); err != nil {
+			return nil, "", err
 		}
-		result := "promoted to " + promote.ADR.String()
+		if promote.Amends, promote.AmendsFiles, err = r.adrTargets(f.amends); err != nil {
+			return nil, "", err
+		}
+		if promote.As = register.RFCNumber(f.number); f.number != 0 && !r.files.Folder {
+			return nil, "", usagef("--number is for a proposal in a file of its own; %s has its number", rfc.ID())
+		}
+		letters, draft, err := f.draft(rfc)
+		promote.Options, promote.Draft = letters, draft
+		result := ""
 		if len(letters) > 0 {
 			result += " with option (" + strings.Join(letters, "), (") + ")"
 		}
 		// A decided RFC is refused for that, not for the lack of a choice.
-		if rfc.State != register.Open && rfc.State != register.Parked {
+		if err != nil && rfc.State != register.Open && rfc.State != register.Parked && (rfc.Path == "" || rfc.Resolution() != "") {
 			promote.Draft, err = register.Draft{Title: rfc.Title, Decision: rfc.Title}, nil
 		}
 		warnings = f.warnings(rfc, letters, draft)
 		return promote, result, err
 	})
 	return a.warnUnless(err, warnings...)
+}
+
+// promotedTo says what a promotion made of an RFC: an ADR, or a file with its number.
+func promotedTo(was, now register.RFC) string {
+	switch adrs := now.ADRIDs(); {
+	case len(adrs) > 0 && now.ID() != was.ID():
+		return "is now " + now.ID() + ", promoted to " + adrs[0]
+	case len(adrs) > 0:
+		return "promoted to " + adrs[0]
+	case now.ID() != was.ID():
+		return "promoted to " + now.ID()
+	}
+	return "promoted"
 }
 
 // warnings lists what may make the ADR mislead. None stops the promotion.
@@ -108,13 +123,13 @@ func (f *promoteFlags) warnings(rfc register.RFC, letters []string, draft regist
 	warn(advice.LetteringSlip != "", advice.LetteringSlip)
 	warn(advice.NeedsTitle && draft.Title == rfc.Title, "The recommended option lost, and the ADR keeps the RFC's title, which may name it. Give one that states the decision with --title.")
 	if f.adr.given {
-		warn(advice.OpenQuestions != "", rfc.Number.String()+" has open questions. Check that the ADR answers them.")
+		warn(advice.OpenQuestions != "", rfc.ID()+" has open questions. Check that the ADR answers them.")
 		warn(statusOfItsOwn().MatchString(draft.Supplied), "The file gives a status, which is kept only as text: the ADR is Accepted. Leave it out.")
 		return all
 	}
-	warn(advice.OpenQuestions != "", rfc.Number.String()+" has open questions, which the ADR quotes as they stand. Answer them with --notes.")
+	warn(advice.OpenQuestions != "", rfc.ID()+" has open questions, which the ADR quotes as they stand. Answer them with --notes.")
 	warn(advice.LeftOut != "", "The ADR leaves out what is logged under the RFC's Resolution. Put what still binds in --notes.")
-	warn(advice.Long, rfc.Number.String()+" is long, and the ADR quotes all of it. One written for it reads better; pass that with --adr-file.")
+	warn(advice.Long, rfc.ID()+" is long, and the ADR quotes all of it. One written for it reads better; pass that with --adr-file.")
 	return all
 }
 
@@ -158,13 +173,13 @@ func optionLetters(values []string) []string {
 func needsChoice(rfc register.RFC) error {
 	options := rfc.Options()
 	if len(options) == 0 {
-		return fmt.Errorf("%s has options without letters, or settled or open questions, so its draft needs a look; read it with --option none --dry-run, and state the decision with --decision if need be", rfc.Number)
+		return fmt.Errorf("%s has options without letters, or settled or open questions, so its draft needs a look; read it with --option none --dry-run, and state the decision with --decision if need be", rfc.ID())
 	}
 	var text strings.Builder
 	if slip := rfc.Advice(nil).LetteringSlip; slip != "" {
 		text.WriteString(slip + " ")
 	}
-	fmt.Fprintf(&text, "%s needs a choice; pass --option with one or more of these letters:", rfc.Number)
+	fmt.Fprintf(&text, "%s needs a choice; pass --option with one or more of these letters:", rfc.ID())
 	for _, option := range options {
 		fmt.Fprintf(&text, "\n  (%s) %s", option.Letter, option.Title)
 		if option.Preferred {

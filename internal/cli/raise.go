@@ -58,7 +58,8 @@ func (a *app) raiseCommand() *cobra.Command {
 		Use:        "raise --title TITLE --proposal TEXT",
 		SuggestFor: []string{"new", "add", "create", "propose"},
 		Short:      "Add an RFC",
-		Long:       "Add an open RFC with the next free number, and print just its id.",
+		Long: `Add an open RFC with the next free number, and print just its id. In a folder of
+proposals, start a file from the template; it is numbered when it is promoted.`,
 		Example: `  rfcgate raise --title "Keep carts in Redis" --proposal "A deploy empties them."
   rfcgate raise --title "Keep carts in Redis" --proposal-file carts.md \
     --options "(a) Redis. **Recommended.** (b) The orders database."`,
@@ -107,7 +108,12 @@ func (a *app) raise(cmd *cobra.Command, f *raiseFlags) error {
 		} else if f.newThread {
 			raise.Thread = register.ThreadID(w.title, raise.Number)
 		}
-		return plan{raise, raise.Number.String(), raise.Number.String()}, nil
+		if r.files.Folder && f.newThread {
+			return plan{}, errors.New("a proposal's file has no number for a thread to point at until it is promoted; leave out --new-thread")
+		} else if r.files.Folder {
+			raise.Number = 0
+		}
+		return plan{raise, raise.Number.String(), register.RFC.ID}, nil
 	})
 	return a.warnUnless(err, w.letteringWarning())
 }

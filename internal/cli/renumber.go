@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,51 +38,48 @@ not have, or else the first in the file. --line or --file chooses another.`,
 		Args:              arguments("OLD", "[NEW]"),
 		ValidArgsFunction: a.completeIDs(&f.where),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if namesADR(args[0]) {
-				return renumber(cmd.Context(), a, adrSequence, args, &f)
-			}
-			return renumber(cmd.Context(), a, rfcSequence, args, &f)
+			return a.renumber(cmd.Context(), args, &f)
 		},
 	}
 	cmd.Flags().IntVar(&f.line, "line", 0, "which of two entries with one number, by the `LINE` of its heading")
-	cmd.Flags().StringVar(&f.file, "file", "", "which of two ADR files with one number, by its `NAME`")
+	cmd.Flags().StringVar(&f.file, "file", "", "which of two files with one number, by its `NAME`")
 	f.add(cmd, "by", "date")
 	return cmd
 }
 
-// entryNumber is an RFC's number or an ADR's.
-type entryNumber interface {
-	register.RFCNumber | register.ADRNumber
-	fmt.Stringer
-}
-
 // sequence is what differs between the numbers of RFCs and those of ADRs.
-type sequence[N entryNumber] struct {
-	parse  func(id string) (N, error)
-	claims func(r reading, n N) []claim
-	next   func(r *register.Register) N
-	edit   func(from, to N, c claim) register.Edit
+type sequence struct {
+	claims func(r reading, id string) []claim
+	next   func(r reading) int
+	edit   func(to int, c claim) register.Edit
 }
 
 var (
-	rfcSequence = sequence[register.RFCNumber]{rfcArgument, rfcClaims, (*register.Register).NextRFC,
-		func(from, to register.RFCNumber, c claim) register.Edit {
-			return register.Renumber{From: from, To: to, Line: c.line}
+	rfcSequence = sequence{
+		func(r reading, id string) []claim { return r.rfcClaims(r.Find(id)) },
+		func(r reading) int { return int(r.NextRFC()) },
+		func(to int, c claim) register.Edit {
+			return register.At{Path: c.ownFile, Edit: register.Renumber{From: register.RFCNumber(c.number), To: register.RFCNumber(to), Line: c.line}}
 		}}
-	adrSequence = sequence[register.ADRNumber]{adrArgument, adrClaims, (*register.Register).NextADR,
-		func(from, to register.ADRNumber, c claim) register.Edit {
-			return register.RenumberADR{From: from, To: to, Line: c.line, Path: c.path}
+	adrSequence = sequence{
+		func(r reading, id string) []claim { return r.adrClaims(r.FindADR(id)) },
+		func(r reading) int { return int(r.NextADR()) },
+		func(to int, c claim) register.Edit {
+			return register.RenumberADR{From: register.ADRNumber(c.number), To: register.ADRNumber(to), Line: c.line, Path: c.path}
 		}}
 )
 
-func renumber[N entryNumber](ctx context.Context, a *app, s sequence[N], args []string, f *renumberFlags) error {
-	var numbers [2]N
-	for i, id := range args {
-		var err error
-		if numbers[i], err = s.parse(id); err != nil {
-			return err
-		}
+// numberArgument reads the number of an ADR or of an RFC, and spells it as an id.
+func numberArgument(id string, ofADR bool) (int, string, error) {
+	if ofADR {
+		n, err := adrArgument(id)
+		return int(n), n.String(), err
 	}
+	n, err := rfcArgument(id)
+	return int(n), n.String(), err
+}
+
+func (a *app) renumber(ctx context.Context, args []string, f *renumberFlags) error {
 	c, err := a.findCheckout(f.where)
 	if err != nil {
 		return err
@@ -91,27 +89,49 @@ func renumber[N entryNumber](ctx context.Context, a *app, s sequence[N], args []
 	if err != nil {
 		published.Register = &register.Register{}
 	}
+	var from string
 	var mentions []string
 	err = a.edit(ctx, c, &f.editFlags, func(r reading) (plan, error) {
-		from, to := numbers[0], cmp.Or(numbers[1], max(s.next(r.Register), s.next(published.Register)))
-		claims := s.claims(r, from)
-		if len(claims) == 0 {
-			return plan{}, cmp.Or(r.absent(), fmt.Errorf("there is no %s; rfcgate list and rfcgate search show what there is", from))
+		s, ofADR := rfcSequence, r.namesADR(args[0])
+		if ofADR {
+			s = adrSequence
 		}
+		typed := strconv.Itoa(max(s.next(r), s.next(published)))
+		if len(args) > 1 {
+			typed = args[1]
+		}
+		to, id, err := numberArgument(typed, ofADR || r.files.Folder && strings.HasPrefix(strings.ToLower(typed), "adr"))
+		if err != nil {
+			return plan{}, err
+		}
+		claims := s.claims(r, args[0])
+		if len(claims) == 0 {
+			_, id, err := numberArgument(args[0], ofADR)
+			if r.files.Folder {
+				id, err = args[0], nil
+			}
+			return plan{}, cmp.Or(err, r.absent(), fmt.Errorf("there is no %s; rfcgate list and rfcgate search show what there is", id))
+		}
+		from = claims[0].id
 		chosen, err := f.choose(claims, s.claims(published, from))
 		if err != nil {
 			return plan{}, fmt.Errorf("%s: %w", from, err)
 		}
-		edit := s.edit(from, to, chosen)
+		edit := s.edit(to, chosen)
 		var settled *register.Register // whose mentions mean the entry that keeps the number
-		if len(claims) > 1 {
+		if len(s.claims(r, from)) > 1 {
 			settled = published.Register
 		}
-		mentions = mentionsLeft(r, edit, from.String(), settled)
-		return plan{edit, to.String(), fmt.Sprintf("%s is now %s: %s", from, to, chosen.title)}, nil
+		mentions = mentionsLeft(r, edit, from, settled)
+		return plan{edit, id, func(now register.RFC) string {
+			if now.Path != "" {
+				id = now.ID()
+			}
+			return fmt.Sprintf("%s is now %s: %s", from, id, chosen.title)
+		}}, nil
 	})
 	if err == nil && len(mentions) > 0 {
-		a.notef("%s is still named in %s; check by hand which entry is meant there", numbers[0], strings.Join(mentions, ", "))
+		a.notef("%s is still named in %s; check by hand which entry is meant there", from, strings.Join(mentions, ", "))
 	}
 	return err
 }
@@ -137,42 +157,40 @@ func mentionsLeft(r reading, edit register.Edit, id string, settled *register.Re
 			known[adr.Text] = true
 		}
 	}
-	names := regexp.MustCompile(`\b` + id + `\b`)
-	check := func(entry fmt.Stringer, text string) {
-		if entry.String() != id && !known[text] && names.MatchString(text) {
-			ids = append(ids, entry.String())
+	names := regexp.MustCompile(`\b` + regexp.QuoteMeta(id) + `\b`)
+	check := func(entry, text string) {
+		if entry != id && !known[text] && !slices.Contains(ids, entry) && names.MatchString(text) {
+			ids = append(ids, entry)
 		}
 	}
 	for _, rfc := range after.RFCs {
-		check(rfc.Number, rfc.Text)
+		check(rfc.ID(), rfc.Text)
 	}
 	for _, adr := range after.ADRs {
-		check(adr.Number, adr.Text)
+		check(adr.ID(), adr.Text)
 	}
 	return ids
 }
 
 // claim is one entry's use of a number.
 type claim struct {
-	path, shown string // its file, in register.Files and as the user would type it
-	line        int
-	title       string
+	path, shown  string // its file, in register.Files and as the user would type it
+	ownFile      string // the path again, if it is a proposal's own
+	number, line int
+	id, title    string
 }
 
-func rfcClaims(r reading, n register.RFCNumber) (claims []claim) {
-	for _, rfc := range r.RFCs {
-		if rfc.Number == n {
-			claims = append(claims, claim{r.files.Register, r.registerPath(), rfc.Line, rfc.Title})
-		}
+func (r reading) rfcClaims(rfcs []register.RFC) (claims []claim) {
+	for _, rfc := range rfcs {
+		name := cmp.Or(rfc.Path, r.files.Register)
+		claims = append(claims, claim{name, r.checkout.Display(name), rfc.Path, int(rfc.Number), rfc.Line, rfc.ID(), rfc.Title})
 	}
 	return claims
 }
 
-func adrClaims(r reading, n register.ADRNumber) (claims []claim) {
-	for _, adr := range r.ADRs {
-		if adr.Number == n {
-			claims = append(claims, claim{adr.Path, r.checkout.Display(adr.Path), adr.Line, adr.Title})
-		}
+func (r reading) adrClaims(adrs []register.ADR) (claims []claim) {
+	for _, adr := range adrs {
+		claims = append(claims, claim{adr.Path, r.checkout.Display(adr.Path), "", int(adr.Number), adr.Line, adr.ID(), adr.Title})
 	}
 	return claims
 }

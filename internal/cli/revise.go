@@ -32,10 +32,6 @@ not landed yet lapses.`,
 }
 
 func (a *app) revise(cmd *cobra.Command, id string, f *editFlags, w *wordingFlags) error {
-	number, err := rfcArgument(id)
-	if err != nil {
-		return err
-	}
 	if err := a.readTexts(cmd, f.where.From, &w.proposal, &w.options); err != nil {
 		return err
 	}
@@ -52,7 +48,7 @@ func (a *app) revise(cmd *cobra.Command, id string, f *editFlags, w *wordingFlag
 		return err
 	}
 	err = a.edit(cmd.Context(), c, f, func(r reading) (plan, error) {
-		rfc, err := r.rfc(number)
+		rfc, err := r.rfc(id)
 		if err != nil {
 			return plan{}, err
 		}
@@ -65,7 +61,7 @@ func (a *app) revise(cmd *cobra.Command, id string, f *editFlags, w *wordingFlag
 		if w.appliesTo != nil {
 			wording.AppliesTo = cmp.Or(w.patterns(), register.NoPatterns)
 		}
-		return plan{register.Revise{Number: number, Wording: wording}, number.String(), number.String() + " revised"}, nil
+		return plan{register.At{Path: rfc.Path, Edit: register.Revise{Number: rfc.Number, Wording: wording}}, rfc.ID(), saying(rfc.ID() + " revised")}, nil
 	})
 	return a.warnUnless(err, w.letteringWarning())
 }

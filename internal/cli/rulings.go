@@ -13,10 +13,6 @@ type rulingPlanner func(r reading, rfc register.RFC, stamp register.Stamp) (edit
 
 // rule carries out a ruling on one RFC.
 func (a *app) rule(cmd *cobra.Command, id string, f *editFlags, decide rulingPlanner) error {
-	number, err := rfcArgument(id)
-	if err != nil {
-		return err
-	}
 	c, err := a.findCheckout(f.where)
 	if err != nil {
 		return err
@@ -26,12 +22,17 @@ func (a *app) rule(cmd *cobra.Command, id string, f *editFlags, decide rulingPla
 		return err
 	}
 	return a.edit(cmd.Context(), c, f, func(r reading) (plan, error) {
-		rfc, err := r.rfc(number)
+		rfc, err := r.rfc(id)
 		if err != nil {
 			return plan{}, err
 		}
 		edit, result, err := decide(r, rfc, stamp)
-		return plan{edit, number.String(), number.String() + " " + result}, err
+		return plan{register.At{Path: rfc.Path, Edit: edit}, rfc.ID(), func(now register.RFC) string {
+			if _, promotes := edit.(register.Promote); promotes {
+				return rfc.ID() + " " + promotedTo(rfc, now) + result
+			}
+			return rfc.ID() + " " + result
+		}}, err
 	})
 }
 
@@ -52,22 +53,25 @@ func (a *app) withdrawCommand() *cobra.Command {
 		Args:              arguments("ID"),
 		ValidArgsFunction: a.completeIDs(&f.where, register.Open, register.Parked),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var other register.RFCNumber
 			var err error
 			if favoured == "" {
 				err = a.readRequired(cmd, &f, &reason)
-			} else if other, err = rfcArgument(favoured); err == nil {
+			} else {
 				err = a.readTexts(cmd, f.where.From, &reason)
 			}
 			if err != nil {
 				return err
 			}
 			return a.rule(cmd, args[0], &f, func(r reading, rfc register.RFC, stamp register.Stamp) (register.Edit, string, error) {
-				var err error
-				if favoured != "" {
-					_, err = r.rfc(other)
+				withdraw := register.Withdraw{Number: rfc.Number, Stamp: stamp, Reason: reason.value, CloseThread: closeThread}
+				if favoured == "" {
+					return withdraw, "withdrawn", nil
 				}
-				return register.Withdraw{Number: rfc.Number, Stamp: stamp, Reason: reason.value, InFavourOf: other, CloseThread: closeThread}, "withdrawn", err
+				other, err := r.rfc(favoured)
+				if withdraw.InFavourOf = other.Number; other.Number == 0 {
+					withdraw.Reason = strings.TrimSuffix("in favour of "+other.ID()+", "+reason.value, ", ")
+				}
+				return withdraw, "withdrawn", err
 			})
 		},
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,15 +27,14 @@ func (a *app) showCommand() *cobra.Command {
 		Args:              arguments("ID", "[PATH]"),
 		ValidArgsFunction: a.completeIDs(&where),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			show, err := a.entryShower(args[0], asJSON)
-			if err != nil {
-				return err
-			}
 			r, err := a.readCheckout(cmd.Context(), withPath(where, args[1:]))
 			if err != nil {
 				return err
 			}
-			return show(r)
+			if id := args[0]; r.namesADR(id) {
+				return a.showADR(r, id, asJSON)
+			}
+			return a.showRFC(r, args[0], asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object with the entry's parts")
@@ -41,38 +42,28 @@ func (a *app) showCommand() *cobra.Command {
 	return cmd
 }
 
-// entryShower reads an id, and returns the function that shows its entry.
-func (a *app) entryShower(id string, asJSON bool) (func(reading) error, error) {
-	if namesADR(id) {
-		number, err := adrArgument(id)
-		// No edit takes the number 0, but MADR's folders start at it.
-		if strings.HasSuffix(id, "0") && strings.Trim(strings.ToLower(id), "adr-0 ") == "" {
-			number, err = 0, nil
-		}
-		return func(r reading) error { return a.showADR(r, number, asJSON) }, err
-	}
-	number, err := rfcArgument(id)
-	return func(r reading) error { return a.showRFC(r, number, asJSON) }, err
-}
-
-func (a *app) showRFC(r reading, number register.RFCNumber, asJSON bool) error {
-	rfc, err := r.rfc(number)
+func (a *app) showRFC(r reading, id string, asJSON bool) error {
+	rfc, err := r.rfc(id)
 	if err != nil {
 		return err
 	}
-	a.noteNamesakes(number.String(), rfcClaims(r, number))
+	a.noteNamesakes(rfc.ID(), r.rfcClaims(r.Find(id)))
 	if !asJSON {
 		return a.printEntry(rfc.Text)
 	}
-	return a.printJSON(query.ShowRFC(rfc, r.registerPath()))
+	shown := query.ShowRFC(rfc, r.checkout.Display(cmp.Or(rfc.Path, r.files.Register)))
+	if i := slices.IndexFunc(r.ADRs, func(adr register.ADR) bool { return adr.Path == rfc.Path }); i >= 0 {
+		shown.Links = new(query.ShowADR(r.ADRs[i], "").Links)
+	}
+	return a.printJSON(shown)
 }
 
-func (a *app) showADR(r reading, number register.ADRNumber, asJSON bool) error {
-	adr, err := r.adr(number)
+func (a *app) showADR(r reading, id string, asJSON bool) error {
+	adr, err := r.adr(id)
 	if err != nil {
 		return err
 	}
-	a.noteNamesakes(number.String(), adrClaims(r, number))
+	a.noteNamesakes(adr.ID(), r.adrClaims(r.FindADR(id)))
 	if !asJSON {
 		return a.printEntry(adr.Text)
 	}

@@ -4,7 +4,6 @@
 package query
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/register"
@@ -21,12 +20,13 @@ type RFC struct {
 	Line   int            `json:"line"`
 	ADRs   []string       `json:"adrs"`
 	Serves string         `json:"serves"`
+	File   string         `json:"file,omitempty"` // of a proposal that has its own
 }
 
-// ListRFC returns an RFC's row.
+// ListRFC returns an RFC's row. Its File is the path within the repository.
 func ListRFC(rfc register.RFC) RFC {
-	row := RFC{ID: rfc.Number.String(), Title: rfc.Title, Status: rfc.State, Raised: rfc.Raised,
-		Thread: rfc.Thread, Line: rfc.Line, ADRs: ids(rfc.ADRs), Serves: rfc.Serves}
+	row := RFC{ID: rfc.ID(), Title: rfc.Title, Status: rfc.State, Raised: rfc.Raised,
+		Thread: rfc.Thread, Line: rfc.Line, ADRs: list(rfc.ADRIDs()), Serves: rfc.Serves, File: rfc.Path}
 	if len(row.ADRs) > 0 {
 		row.ADR = row.ADRs[0]
 	}
@@ -45,7 +45,7 @@ type ADR struct {
 
 // ListADR returns an ADR's row. file is its path as the reader would type it.
 func ListADR(adr register.ADR, file string) ADR {
-	return ADR{adr.Number.String(), adr.Title, adr.Status, adr.Date, file, adr.Line}
+	return ADR{adr.ID(), adr.Title, adr.Phrase, adr.Date, file, adr.Line}
 }
 
 // WholeRFC is what show gives of an RFC.
@@ -60,6 +60,7 @@ type WholeRFC struct {
 	Ruling      string          `json:"ruling"`
 	Resolution  string          `json:"resolution"`
 	Text        string          `json:"text"`
+	*Links                      // of an accepted proposal that is its own record
 }
 
 // Option is a lettered option.
@@ -77,25 +78,30 @@ func ShowRFC(rfc register.RFC, file string) WholeRFC {
 	for _, o := range rfc.Options() {
 		options = append(options, Option{o.Letter, o.Title, o.Text, o.Preferred, o.Rejected})
 	}
-	return WholeRFC{ListRFC(rfc), file, rfc.Digest(), wording.Proposal, wording.Options, options, rfc.Hold(), rfc.Ruling(), rfc.Resolution(), rfc.Text}
+	return WholeRFC{ListRFC(rfc), file, rfc.Digest(), wording.Proposal, wording.Options, options, rfc.Hold(), rfc.Ruling(), rfc.Resolution(), rfc.Text, nil}
 }
 
 // WholeADR is what show gives of an ADR.
 type WholeADR struct {
 	ADR
+	Links
+	Text string `json:"text"`
+}
+
+// Links are the ids of the decisions that one is linked to.
+type Links struct {
 	Supersedes   []string `json:"supersedes"`
 	SupersededBy []string `json:"superseded_by"`
 	Amends       []string `json:"amends"`
 	AmendedBy    []string `json:"amended_by"`
-	Text         string   `json:"text"`
 }
 
 // ShowADR returns an ADR with its links.
 func ShowADR(adr register.ADR, file string) WholeADR {
-	return WholeADR{ListADR(adr, file), ids(adr.Supersedes), ids(adr.SupersededBy), ids(adr.Amends), ids(adr.AmendedBy), adr.Text}
+	to := adr.Links()
+	return WholeADR{ListADR(adr, file), Links{list(to.Supersedes), list(to.SupersededBy), list(to.Amends), list(to.AmendedBy)}, adr.Text}
 }
 
-// ids never returns nil, which JSON would print as null.
 func ids(numbers []register.ADRNumber) []string {
 	all := make([]string, len(numbers))
 	for i, number := range numbers {
@@ -103,6 +109,9 @@ func ids(numbers []register.ADRNumber) []string {
 	}
 	return all
 }
+
+// list never returns nil, which JSON would print as null.
+func list(ids []string) []string { return append([]string{}, ids...) }
 
 // Hit is a row of search. File is the entry's path within the repository.
 type Hit struct {
@@ -125,14 +134,7 @@ func Search(r *register.Register, words string, unmerged ...string) []Hit {
 		}
 	}
 	for _, hit := range r.Search(words) {
-		rfc, _ := r.RFC(hit.RFC)
-		id, status := hit.RFC.String(), string(rfc.State)
-		// A folder of ADRs may start at 0, so the number alone does not tell the kind.
-		if hit.ADR != 0 || hit.RFC == 0 && slices.ContainsFunc(r.ADRs, func(adr register.ADR) bool { return adr.Path == hit.Path }) {
-			adr, _ := r.ADR(hit.ADR)
-			id, status = hit.ADR.String(), adr.Status
-		}
-		hits = append(hits, Hit{id, hit.Title, status, hit.Excerpt, hit.Path, hit.Line})
+		hits = append(hits, Hit{hit.ID, hit.Title, hit.Status, hit.Excerpt, hit.Path, hit.Line})
 	}
 	return hits
 }

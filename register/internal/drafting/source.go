@@ -42,7 +42,7 @@ var roles = []struct {
 }{
 	{settled, pattern.Lazy(`(?i)^(?:settled|agreed|decided)\b|questions?\W+(?:all )?(?:answered|settled|resolved)|^(?:answered|resolved) questions?`)},
 	{questions, pattern.Lazy(`(?i)\bquestions?\b|^(?:still|left|remaining) open\b|^open(?:$| \(| (?:issues?|points?|items?|choices?|decisions?))|^(?:unresolved|undecided|unknowns?|tbd)\b|\bto (?:confirm|decide|be decided)\b`)},
-	{choices, pattern.Lazy(`(?i)^(?:(?:the|other|revised|considered|possible) )?(?:options?|alternatives?|choices|approaches)\b`)},
+	{choices, pattern.Lazy(`(?i)^(?:(?:the|other|revised|considered|possible) )?(?:options?|alternatives?|choices|approaches|optionen|alternativ(?:en|as)|opciones|opções|opzioni)\b`)},
 	{proposal, pattern.Lazy(`(?i)^(?:the |revised )?(?:proposal|proposed (?:change|solution|design))\b|^$`)},
 	{motivation, pattern.Lazy(`(?i)^(?:motivation|why(?: now| this)?|(?:the )?problem(?: statement)?|context|background)(?:$| \(| and )`)},
 	{decision, pattern.Lazy(`(?i)^(?:the |proposed )?decision(?:$| \()`)},
