@@ -126,7 +126,7 @@ func (p *pass) recordsOf(pull Pull, n review.Group) (records []*Record, states [
 func (p *pass) loneRecord(pull Pull, part review.ADRChange) *Record {
 	adr := part.After
 	i := slices.IndexFunc(p.records, func(r *Record) bool {
-		here := r.Where == pull.Number && (r.LoneADR.ADR == adr.Number || r.LoneADR.Title == adr.Title)
+		here := r.Where == pull.Number && (adr.Number != 0 && r.LoneADR.ADR == adr.Number || r.LoneADR.Title == adr.Title)
 		// One that never reached the ledger may come back in another pull request.
 		again := !r.inLedger() && r.LoneADR.Title == adr.Title && p.pulls[r.Where].State != PullOpen
 		return r.Home == homeLedger && (here || again || r.LoneADR == LoneADR{part.Before.Number, part.Before.Title})

@@ -24,6 +24,9 @@ type comparison struct {
 func newComparison(before, after *register.Register) comparison {
 	c := comparison{before: before, after: after, renumbered: map[string]string{}, kept: map[register.ADRNumber]bool{},
 		rfcs: register.PairRFCs(before.RFCs, after.RFCs), adrs: register.PairADRs(before.ADRs, after.ADRs)}
+	if ownRecords(before) && ownRecords(after) {
+		c.adrs = nil // they are among the RFCs
+	}
 	for _, pair := range c.rfcs {
 		if pair.Before >= 0 && pair.After >= 0 && before.RFCs[pair.Before].Number != after.RFCs[pair.After].Number {
 			c.renumbered[before.RFCs[pair.Before].Number.String()] = after.RFCs[pair.After].Number.String()
@@ -43,6 +46,12 @@ func newComparison(before, after *register.Register) comparison {
 	return c
 }
 
+// ownRecords reports whether accepted proposals are the ledger.
+func ownRecords(contents *register.Register) bool {
+	files := contents.Files()
+	return files.Folder && files.Ledger == files.Register
+}
+
 // faults tells what no ruling can allow.
 func (c comparison) faults(groups []Group) []string {
 	faults := c.deletions()
@@ -58,7 +67,7 @@ func (c comparison) faults(groups []Group) []string {
 }
 
 func (c comparison) hasNewError(entry register.RFC) bool {
-	return slices.ContainsFunc(c.errors, func(f register.Finding) bool { return f.Entry == entry.Number.String() })
+	return slices.ContainsFunc(c.errors, func(f register.Finding) bool { return f.Entry == entry.ID() })
 }
 
 // deletions tells the entries that only the earlier version has.
@@ -69,16 +78,16 @@ func (c comparison) deletions() []string {
 	} else {
 		for _, pair := range c.rfcs {
 			if pair.After < 0 {
-				faults = append(faults, c.before.RFCs[pair.Before].Number.String()+" is deleted or hidden. Entries stay for good: withdraw it instead.")
+				faults = append(faults, c.before.RFCs[pair.Before].ID()+" is deleted or hidden. Entries stay for good: withdraw it instead.")
 			}
 		}
 	}
-	if len(c.before.ADRs) > 0 && len(c.after.ADRs) == 0 {
+	if len(c.adrs) > 0 && len(c.after.ADRs) == 0 {
 		return append(faults, "The ledger is deleted, renamed or emptied. Put it back: decisions stay for good.")
 	}
 	for _, pair := range c.adrs {
 		if pair.After < 0 {
-			faults = append(faults, c.before.ADRs[pair.Before].Number.String()+" is deleted or hidden. Decisions stay for good: supersede it instead.")
+			faults = append(faults, c.before.ADRs[pair.Before].ID()+" is deleted or hidden. Decisions stay for good: supersede it instead.")
 		}
 	}
 	return faults

@@ -70,9 +70,7 @@ func (r *Review) dropOvertaken(base *register.Register, place []int) (told []str
 		for _, part := range n.RFCs {
 			told = append(told, part.After.Number.String())
 		}
-		for _, number := range n.adrNumbers() {
-			told = append(told, number.String())
-		}
+		told = append(told, n.adrIDs()...)
 		return true
 	})
 	return told

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -132,13 +133,17 @@ type lines struct{ first, count int }
 func entryLines(contents *register.Register) map[string][]lines {
 	found := map[string][]lines{}
 	for _, entry := range contents.RFCs {
-		name := contents.Files().Register
+		name := fileOf(contents, entry)
 		found[name] = append(found[name], lines{entry.Line, strings.Count(entry.Text, "\n") + 1})
 	}
 	for _, adr := range contents.ADRs {
 		found[adr.Path] = append(found[adr.Path], lines{adr.Line, strings.Count(adr.Text, "\n") + 1})
 	}
 	return found
+}
+
+func fileOf(contents *register.Register, entry register.RFC) string {
+	return cmp.Or(entry.Path, contents.Files().Register)
 }
 
 // outside returns a text without some runs of lines, which ascend, and without

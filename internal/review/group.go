@@ -48,7 +48,7 @@ func links(adr register.ADR) [][]register.ADRNumber {
 // groups lists what wants a ruling.
 func (c comparison) groups() []Group {
 	var needs []Group
-	var changed []register.ADRNumber
+	var changed []string
 	for _, pair := range c.adrs {
 		if pair.After < 0 {
 			continue
@@ -59,7 +59,7 @@ func (c comparison) groups() []Group {
 		}
 		if !c.adrIsHarmless(part) {
 			needs = addGroup(needs, Group{ADRs: []ADRChange{part}, Marks: []string{adrMark(c.after, part.After)}})
-			changed = append(changed, part.After.Number)
+			changed = append(changed, part.After.ID())
 		}
 	}
 	for _, pair := range c.rfcs {
@@ -72,7 +72,7 @@ func (c comparison) groups() []Group {
 		}
 		if part.NeedsRuling = !c.rfcIsHarmless(part); part.NeedsRuling {
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}, Marks: []string{rfcMark(c.after, part.After)}})
-		} else if overlap(part.After.ADRs, changed) {
+		} else if overlap(part.After.ADRIDs(), changed) {
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}})
 		}
 	}
@@ -90,7 +90,7 @@ func (c comparison) groups() []Group {
 func addGroup(needs []Group, n Group) []Group {
 	var apart []Group
 	for _, other := range needs {
-		if !overlap(n.pointedAt(), other.adrNumbers()) && !overlap(other.pointedAt(), n.adrNumbers()) {
+		if !overlap(n.pointedAt(), other.adrIDs()) && !overlap(other.pointedAt(), n.adrIDs()) {
 			apart = append(apart, other)
 			continue
 		}
@@ -109,28 +109,29 @@ func addGroup(needs []Group, n Group) []Group {
 	return append(apart, n)
 }
 
-// adrNumbers lists the need's ADRs, and names those that its entries point at.
-func (n Group) adrNumbers() []register.ADRNumber {
-	var numbers []register.ADRNumber
+func (n Group) adrIDs() []string {
+	var ids []string
 	for _, part := range n.ADRs {
-		numbers = append(numbers, part.After.Number)
+		ids = append(ids, part.After.ID())
 	}
-	return numbers
+	return ids
 }
 
-func (n Group) pointedAt() []register.ADRNumber {
-	var numbers []register.ADRNumber
+// pointedAt lists the ids of the ADRs that the group's entries point at.
+func (n Group) pointedAt() []string {
+	var ids []string
 	for _, part := range n.RFCs {
-		numbers = append(numbers, part.After.ADRs...)
+		ids = append(ids, part.After.ADRIDs()...)
 	}
 	for _, part := range n.ADRs {
-		numbers = append(numbers, slices.Concat(links(part.After)...)...)
+		l := part.After.Links()
+		ids = slices.Concat(ids, l.Supersedes, l.SupersededBy, l.Amends, l.AmendedBy)
 	}
-	return numbers
+	return ids
 }
 
-func overlap(a, b []register.ADRNumber) bool {
-	return slices.ContainsFunc(a, func(n register.ADRNumber) bool { return slices.Contains(b, n) })
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(id string) bool { return slices.Contains(b, id) })
 }
 
 // Promotes reports whether the group makes or changes a decision.

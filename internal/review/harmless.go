@@ -17,31 +17,36 @@ func (c comparison) rfcIsHarmless(change RFCChange) bool {
 	switch {
 	case change.Base < 0:
 		// A status that lint refuses fails the check already, and no ruling would help.
-		return is.State == register.Open && saysUndecided(is.Outline().Status) || is.State == register.Unknown && c.hasNewError(is)
+		return is.State == register.Open && c.saysOpen(is.Outline().Status) || is.State == register.Unknown && c.hasNewError(is)
 	case was.State == is.State && !c.samePointers(was.ADRs, is.ADRs):
 		return false
 	case was.Text == is.Text:
-		return true
+		return was.State == is.State // a layout file can give a word another meaning
 	}
 	before, after := outline(was), outline(is)
 	sameStatus := register.Unwrapped(before.Status) == register.Unwrapped(after.Status)
 	switch {
 	case was.State == register.Unknown && is.State == register.Open:
 		// This corrects a slip, unless the entry read as decided.
-		return saysUndecided(after.Status) && !verdictWord().MatchString(before.Status) && !c.pointsOrRules(before)
+		return c.saysOpen(after.Status) && !verdictWord().MatchString(before.Status) && !pointsOrRules(before)
 	case was.State != is.State:
 		return false
 	case is.State == register.Open:
-		return sameStatus || saysUndecided(after.Status)
+		return sameStatus || c.saysOpen(after.Status)
 	case is.State == register.Parked:
 		return sameStatus && c.onlyGainsNotes(before.Resolution, after.Resolution)
 	}
-	return c.sameText(before.Above, after.Above) && c.onlyGainsNotes(before.Resolution, after.Resolution)
+	return c.sameText(was.Title, is.Title) && c.sameText(before.Above, after.Above) && c.onlyGainsNotes(before.Resolution, after.Resolution)
+}
+
+// saysOpen is saysUndecided, with the words that the team had mapped before the change.
+func (c comparison) saysOpen(status string) bool {
+	return saysUndecided(status) || c.before.Files().Statuses[strings.ToLower(status)] == register.Open
 }
 
 // pointsOrRules reports whether an RFC's status names an entry, or its Resolution
 // ends with a ruling that left it anything but open.
-func (comparison) pointsOrRules(o register.Outline) bool {
+func pointsOrRules(o register.Outline) bool {
 	_, since, reopened := strings.Cut(o.Resolution, "Reactivated")
 	if !reopened {
 		since = o.Resolution
@@ -51,7 +56,7 @@ func (comparison) pointsOrRules(o register.Outline) bool {
 
 func (c comparison) adrIsHarmless(change ADRChange) bool {
 	was, is := change.Before, change.After
-	return was.Text != "" && was.Status == is.Status && was.Date == is.Date &&
+	return was.Text != "" && was.Status == is.Status && was.Date == is.Date && c.sameText(was.Title, is.Title) &&
 		slices.EqualFunc(links(was), links(is), c.samePointers) && c.sameText(was.Text, is.Text)
 }
 

@@ -33,9 +33,9 @@ func Findings(before, after *register.Register) []register.Finding {
 				}
 			}
 		case len(g.RFCs) > 0 && g.RFCs[0].NeedsRuling:
-			warn(g, after.Files().Register, g.RFCs[0].After.Line, g.RFCs[0].After.Number.String())
+			warn(g, fileOf(after, g.RFCs[0].After), g.RFCs[0].After.Line, g.RFCs[0].After.ID())
 		default:
-			warn(g, g.ADRs[0].After.Path, g.ADRs[0].After.Line, g.ADRs[0].After.Number.String())
+			warn(g, g.ADRs[0].After.Path, g.ADRs[0].After.Line, g.ADRs[0].After.ID())
 		}
 	}
 	return found

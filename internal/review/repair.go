@@ -66,12 +66,12 @@ func entriesIn(contents *register.Register, name string) []plainEntry {
 	var entries []plainEntry
 	if name == contents.Files().Register {
 		for _, entry := range contents.RFCs {
-			entries = append(entries, plainEntry{entry.Number.String(), entry.Text, entry.State == register.Open && saysUndecided(entry.Outline().Status)})
+			entries = append(entries, plainEntry{entry.ID(), entry.Text, entry.State == register.Open && saysUndecided(entry.Outline().Status)})
 		}
 	}
 	for _, adr := range contents.ADRs {
 		if adr.Path == name {
-			entries = append(entries, plainEntry{id: adr.Number.String(), text: adr.Text})
+			entries = append(entries, plainEntry{id: adr.ID(), text: adr.Text})
 		}
 	}
 	return entries

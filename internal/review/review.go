@@ -50,7 +50,7 @@ func (c Claim) String() string {
 
 // claimsOf lists the numbers that only the later of two versions has.
 func claimsOf(before, after *register.Register) []Claim {
-	had := map[Claim]bool{}
+	had := map[Claim]bool{{}: true} // a file with no number claims none
 	for _, entry := range before.RFCs {
 		had[Claim{RFC: entry.Number}] = true
 	}
@@ -64,7 +64,7 @@ func claimsOf(before, after *register.Register) []Claim {
 		}
 	}
 	for _, adr := range after.ADRs {
-		if !had[Claim{ADR: adr.Number}] {
+		if !had[Claim{ADR: adr.Number}] && !ownRecords(after) {
 			claims = append(claims, Claim{ADR: adr.Number, Title: adr.Title})
 		}
 	}

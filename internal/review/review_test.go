@@ -39,7 +39,11 @@ func (files tree) load() register.Files {
 	for path, text := range files {
 		root[path] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return must(review.WithOtherFiles(root, must(register.Load(root, ".", ""))))
+	var layout register.Layout
+	if files[register.LayoutFile] == "" {
+		layout.Dir = "."
+	}
+	return must(review.WithOtherFiles(root, must(register.LoadLayout(root, layout))))
 }
 
 func (files tree) parse() *register.Register { return must(register.Parse(files.load())) }
@@ -243,5 +247,33 @@ func TestARepairKeepsEveryEntry(t *testing.T) {
 				wantOutcome(t, review.Repair(c.broken.load(), c.head.load(), known.parse()), c.want)
 			})
 		}
+	}
+}
+
+func TestAFolderOfProposals(t *testing.T) {
+	proposal := func(status string) string {
+		return `---\nstatus: ` + status + `\n---\n# Hooks ` + status + `\n\nUse hooks.`
+	}
+	base := tree{register.LayoutFile: "registers:\n  - proposals: text\n"}.with(t,
+		"text/0001-a.md += "+proposal("accepted"), "text/0002-b.md += "+proposal("draft"), `text/0003-c.md += # Old\n\nIn force.`)
+	for edit, want := range map[string]string{
+		"text/0004-d.md += " + proposal("proposed"):    "green",
+		"text/0002-b.md: Use hooks => Use classes":     "green",
+		`text/0001-a.md: Use hooks => Use\nhooks`:      "green",
+		"text/0004-d.md += " + proposal("approved"):    "ruling: promotes RFC-0004",
+		"text/0004-d.md += " + proposal("blessed"):     "red",
+		`text/0000-d.md += # New\n\nNo status.`:        "ruling: promotes 0000-d",
+		"text/0002-b.md: s: draft => s: accepted":      "ruling: promotes RFC-0002",
+		"text/0001-a.md: s: accepted => s: rejected":   "ruling: withdraws RFC-0001",
+		"text/0003-c.md: In force => Not in force":     "ruling: edits the promoted RFC-0003",
+		"text/0002-b.md deleted":                       "fault: RFC-0002 is deleted",
+		register.LayoutFile + ": text => text # ideas": "ruling: changes " + register.LayoutFile,
+	} {
+		t.Run(edit, func(t *testing.T) {
+			r := compare(base, base.with(t, edit))
+			if wantOutcome(t, r, want); len(r.Groups) > 1 {
+				t.Errorf("it takes %d clicks", len(r.Groups))
+			}
+		})
 	}
 }

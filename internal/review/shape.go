@@ -114,7 +114,7 @@ func entryLikeText(text string, template bool) string {
 }
 
 // plainStatus matches an undecided state, alone or with a remark.
-var plainStatus = pattern.Lazy(`(?is)^[^\pL\[~]*(open|parked|proposed|draft|in review)[*_\x60"'.]*(\s*[(,:;—–·|].*|\s+-\s.*)?$`)
+var plainStatus = pattern.Lazy(`(?is)^[^\pL\[~]*(open|parked|proposed|draft|in[ _-]review)[*_\x60"'.]*(\s*[(,:;—–·|].*|\s+-\s.*)?$`)
 
 // saysUndecided reports whether a status says no more than that nothing is decided.
 func saysUndecided(status string) bool {

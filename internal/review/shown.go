@@ -38,7 +38,7 @@ func (g Group) Shown() Shown {
 		}
 		s.Quote = message.AddParagraph(s.Quote, adrQuote(adr.After))
 		for _, comment := range unusualComments(adr.After) {
-			s.Facts = append(s.Facts, adr.After.Number.String()+" has the comment: "+comment)
+			s.Facts = append(s.Facts, adr.After.ID()+" has the comment: "+comment)
 		}
 	}
 	for _, f := range g.Files {
@@ -73,8 +73,8 @@ func (s *Shown) addRFC(rfc RFCChange) {
 	if rfc.Base >= 0 && (rfc.reworded() || !strings.HasPrefix(message.Squeeze(is.Resolution()), message.Squeeze(was.Resolution()))) {
 		s.addDiff(readable(was), readable(is))
 	}
-	id := is.Number.String()
-	s.Facts = append(s.Facts, id+"'s status: "+strings.TrimPrefix(statusLine(is), "Status: "))
+	id := is.ID()
+	s.Facts = append(s.Facts, id+"'s status: "+statusLine(is))
 	added := strings.TrimSpace(strings.TrimPrefix(is.Resolution(), was.Resolution()))
 	if added != "" {
 		s.Facts = append(s.Facts, id+"'s ruling: "+added)
@@ -120,7 +120,7 @@ var (
 func adrQuote(adr register.ADR) string {
 	body := adr.Body()
 	at := decisionStart(body)
-	parts := slices.Concat([]string{"## " + adr.Number.String() + " — " + adr.Title}, headLines(adr), []string{body[at:], body[:at]})
+	parts := slices.Concat([]string{"## " + adr.ID() + " — " + adr.Title}, headLines(adr), []string{body[at:], body[:at]})
 	return strings.TrimSpace(strings.Join(parts, "\n\n"))
 }
 
@@ -164,12 +164,12 @@ func (g Group) pointers() []string {
 	}
 	for _, rfc := range g.RFCs {
 		if rfc.NeedsRuling {
-			add(rfc.After.Number.String()+" points at", rfc.After.ADRs)
+			add(rfc.After.ID()+" points at", rfc.After.ADRs)
 		}
 	}
 	for _, adr := range g.ADRs {
 		for i, verb := range []string{"supersedes", "is superseded by", "amends", "is amended by"} {
-			add(adr.After.Number.String()+" "+verb, links(adr.After)[i])
+			add(adr.After.ID()+" "+verb, links(adr.After)[i])
 		}
 	}
 	return facts
@@ -183,15 +183,15 @@ func (g Group) warnings() []string {
 		if !rfc.NeedsRuling {
 			continue
 		}
-		ids = append(ids, rfc.After.Number.String())
+		ids = append(ids, rfc.After.ID())
 		for _, number := range rfc.After.ADRs {
 			if others := g.othersPromotedTo(number); len(others) > 0 && !slices.Contains(rfc.Before.ADRs, number) {
-				warnings = append(warnings, rfc.After.Number.String()+" points at "+number.String()+", which records "+message.IDs(others)+".")
+				warnings = append(warnings, rfc.After.ID()+" points at "+number.String()+", which records "+message.IDs(others)+".")
 			}
 		}
 	}
 	for _, adr := range g.ADRs {
-		ids = append(ids, adr.After.Number.String())
+		ids = append(ids, adr.After.ID())
 	}
 	for _, finding := range g.after.findings() {
 		if finding.Severity == register.Warning && slices.Contains(ids, finding.Entry) {

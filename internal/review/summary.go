@@ -14,36 +14,36 @@ const namedFiles = 2
 // Summary is a predicate: "promotes RFC-0012 to ADR-0007 and supersedes ADR-0003".
 func (n Group) Summary() string {
 	var clauses []string
-	var told []register.ADRNumber
+	var told []string
 	for i, part := range n.RFCs {
 		is := part.After
 		switch {
 		case !part.NeedsRuling:
 		case part.Base < 0 && is.State == register.Open && !saysUndecided(is.Outline().Status),
 			part.Before.State == is.State && !decided(is) && part.Before.Outline().Status != is.Outline().Status:
-			clauses = append(clauses, "gives "+is.Number.String()+" the status “"+message.Squeeze(is.Outline().Status)+"”")
+			clauses = append(clauses, "gives "+is.ID()+" the status “"+message.Squeeze(is.Outline().Status)+"”")
 		case part.Base >= 0 && part.Before.State == is.State && is.State == register.Unknown:
-			clauses = append(clauses, "edits "+is.Number.String())
+			clauses = append(clauses, "edits "+is.ID())
 		case part.Base >= 0 && part.Before.State == is.State:
-			clauses = append(clauses, "edits the "+string(is.State)+" "+is.Number.String())
+			clauses = append(clauses, "edits the "+string(is.State)+" "+is.ID())
 		case is.State != register.Promoted:
-			clauses = append(clauses, stateVerb(is)+" "+is.Number.String())
-		case len(is.ADRs) == 0 || !overlap(is.ADRs, told):
-			together := []register.RFCNumber{is.Number}
+			clauses = append(clauses, stateVerb(is)+" "+is.ID())
+		case len(is.ADRIDs()) == 0 || !overlap(is.ADRIDs(), told):
+			together := []string{is.ID()}
 			for _, other := range n.RFCs[i+1:] {
-				if other.NeedsRuling && other.After.State == is.State && len(is.ADRs) > 0 && slices.Equal(other.After.ADRs, is.ADRs) {
-					together = append(together, other.After.Number)
+				if other.NeedsRuling && other.After.State == is.State && len(is.ADRIDs()) > 0 && slices.Equal(other.After.ADRIDs(), is.ADRIDs()) {
+					together = append(together, other.After.ID())
 				}
 			}
-			clauses, told = append(clauses, promotes(together, is.ADRs)), append(told, is.ADRs...)
-		case !slices.ContainsFunc(n.RFCs[:i], func(other RFCChange) bool { return slices.Equal(other.After.ADRs, is.ADRs) }):
-			clauses, told = append(clauses, promotes([]register.RFCNumber{is.Number}, is.ADRs)), append(told, is.ADRs...)
+			clauses, told = append(clauses, promotes(together, is.ADRIDs())), append(told, is.ADRIDs()...)
+		case !slices.ContainsFunc(n.RFCs[:i], func(other RFCChange) bool { return slices.Equal(other.After.ADRIDs(), is.ADRIDs()) }):
+			clauses, told = append(clauses, promotes([]string{is.ID()}, is.ADRIDs())), append(told, is.ADRIDs()...)
 		}
 	}
 	for _, part := range n.ADRs {
-		id := part.After.Number.String()
+		id := part.After.ID()
 		switch {
-		case part.Before.Text == "" && !slices.Contains(told, part.After.Number):
+		case part.Before.Text == "" && !slices.Contains(told, part.After.ID()):
 			clauses = append(clauses, "adds "+id)
 		case part.Before.Text == "":
 		case part.Before.Status != part.After.Status && part.After.Status != "":
@@ -61,11 +61,11 @@ func (n Group) Summary() string {
 	return message.And(clauses)
 }
 
-func promotes(rfcs []register.RFCNumber, adrs []register.ADRNumber) string {
+func promotes(rfcs, adrs []string) string {
 	if len(adrs) == 0 {
-		return "promotes " + message.IDs(rfcs)
+		return "promotes " + message.And(rfcs)
 	}
-	return "promotes " + message.IDs(rfcs) + " to " + message.IDs(adrs)
+	return "promotes " + message.And(rfcs) + " to " + message.And(adrs)
 }
 
 // stateVerb says what a change to the entry's state does to it.
@@ -86,8 +86,8 @@ func StateWords(entry register.RFC) string {
 	switch {
 	case entry.State == register.Unknown:
 		return "in a state that cannot be read (run rfcgate lint)"
-	case entry.State == register.Promoted && len(entry.ADRs) > 0:
-		return "promoted to " + message.IDs(entry.ADRs)
+	case entry.State == register.Promoted && len(entry.ADRIDs()) > 0:
+		return "promoted to " + message.And(entry.ADRIDs())
 	}
 	return string(entry.State)
 }
