@@ -74,7 +74,7 @@ func (s *Shown) addRFC(rfc RFCChange) {
 		s.addDiff(readable(was), readable(is))
 	}
 	id := is.ID()
-	s.Facts = append(s.Facts, id+"'s status: "+statusLine(is))
+	s.Facts = append(s.Facts, id+"'s status: "+strings.TrimPrefix(statusLine(is), "Status: "))
 	added := strings.TrimSpace(strings.TrimPrefix(is.Resolution(), was.Resolution()))
 	if added != "" {
 		s.Facts = append(s.Facts, id+"'s ruling: "+added)
