@@ -41,7 +41,7 @@ func (r *Repository) followRenames(ctx context.Context, head gate.SHA, known *in
 			}
 		}
 	}
-	change := &gate.Change{MergeBase: known.mergeBase, Before: r.base.files, After: r.base.files, Elsewhere: true}
+	change := &gate.Change{MergeBase: known.mergeBase, Before: r.base.files, After: r.base.files, Elsewhere: true, Renamed: true}
 	change.Before.Content, change.After.Content = maps.Clone(r.base.files.Content), maps.Clone(r.base.files.Content)
 	if !known.allPaths {
 		changed = slices.AppendSeq(changed, maps.Keys(moves))

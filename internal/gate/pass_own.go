@@ -229,6 +229,8 @@ func (p *pass) whyRebuild(push Push, pull Pull) string {
 	case change == nil || change.Unreadable != "" || pull.Head != push.Head:
 	case change.MergeBase != push.Parent:
 		return "it would bring back commits that were force-pushed off the base"
+	case change.Renamed:
+		return "the base has renamed a file that it changes"
 	case !review.SameFiles(change.Before, p.Reviews.base):
 		if reviewed := p.Reviews.of(change); len(reviewed.Faults)+len(reviewed.Lost) > 0 {
 			return "it no longer fits the base"

@@ -115,6 +115,8 @@ type Change struct {
 	Before, After register.Files
 	// Elsewhere is set when other files change too.
 	Elsewhere bool
+	// Renamed is set when the base has renamed a file that it changes. Before and After have the new name.
+	Renamed bool
 	// Repairs is set when Before is incomplete, as a [Snapshot] can be, and After is not.
 	Repairs bool
 	// Unreadable says why the head's files could not be read, if they could not: too
