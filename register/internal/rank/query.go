@@ -1,140 +1,141 @@
-// Package rank scores texts against a query, and against one another. It knows
+// Package rank scores texts against a question, and against one another. It knows
 // nothing of entries.
 package rank
 
 import (
-	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/rfcgate/rfcgate/register/internal/pattern"
-	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 
-// Query is the words that someone searches for.
+// Query is the words that someone searches for. It is not safe for concurrent use.
 type Query struct {
-	terms  []string
-	phrase string
+	terms   []term
+	opening [utf8.RuneSelf]uint32 // for a first letter, the second letters that a matching word may have
+	matches map[string]match      // by word, as texts have it
 }
 
-// Parse reads typed words. Case, accents, plurals and surrounding punctuation do not count.
-func Parse(words string) Query {
-	var q Query
-	var typed []string
-	for word := range strings.FieldsSeq(fold(words)) {
-		if word = strings.Trim(word, "\"'`*“”‘’,.;:!?()"); word != "" {
-			typed, q.terms = append(typed, word), append(q.terms, stem(word))
+// term is one word of a query, or characters to be found just as they are.
+type term struct {
+	word, stem string
+	literal    bool
+	weight     float64
+}
+
+// match says which term a word of a text is a form of, and how surely: 0 is not at all.
+type match struct {
+	term     int
+	strength float64
+}
+
+// mostTerms bounds the work that a pasted text can cause.
+const mostTerms = 32
+
+// entryID matches an id, which is found only whole.
+var entryID = pattern.Lazy(`\b(?:ADR|RFC)-\d{4,}\b`)
+
+// Parse reads typed words. Those that only make them a question are left out, unless there are no others.
+func Parse(typed string) *Query {
+	q := &Query{matches: map[string]match{}}
+	var all []term
+	for _, id := range entryID().FindAllString(typed, -1) {
+		all = append(all, term{word: id, literal: true, weight: 1})
+	}
+	typed = entryID().ReplaceAllString(typed, " ")
+	for start, end, _ := nextWord(typed, 0); start < len(typed); start, end, _ = nextWord(typed, end) {
+		if word := fold(typed[start:end]); word != "" {
+			all = append(all, term{word: word, stem: stem(word), weight: 1})
 		}
 	}
-	q.phrase = strings.Join(typed, " ")
+	for run := range strings.FieldsFuncSeq(typed, func(r rune) bool { return !unspaced(r) }) {
+		all = append(all, pairsOf([]rune(run))...)
+	}
+	if meant := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return askingWords()[t.word] || t.weight == 0 }); len(meant) > 0 {
+		all = meant
+	}
+	for _, t := range all {
+		repeated := slices.ContainsFunc(q.terms, func(other term) bool { return other.word == t.word || !t.literal && other.stem == t.stem })
+		if repeated || len(q.terms) == mostTerms {
+			continue
+		}
+		if t.weight == 0 {
+			t.weight = 1
+		}
+		if q.terms = append(q.terms, t); !t.literal && t.word[0] < utf8.RuneSelf {
+			q.opening[t.word[0]] |= secondLetter(t.word) | secondLetter(t.stem)
+		}
+	}
 	return q
 }
 
-func fold(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 0xC0 && r < 0x250 { // Latin letters with accents
-			r, _ = utf8.DecodeRuneInString(norm.NFD.String(string(r)))
-		} else if r >= 0x300 && r < 0x370 {
-			return -1
+// pairsOf cuts a run of a script without spaces into pairs of characters. A pair
+// with hiragana is mostly grammar, so it counts for little or nothing.
+func pairsOf(run []rune) (pairs []term) {
+	for i := range max(len(run)-1, 1) {
+		pair := run[i:min(i+2, len(run))]
+		weight := 0.5
+		if first, last := unicode.Is(unicode.Hiragana, pair[0]), unicode.Is(unicode.Hiragana, pair[len(pair)-1]); first {
+			weight = 0
+		} else if last {
+			weight = 0.1
 		}
-		return unicode.ToLower(r)
-	}, s)
+		pairs = append(pairs, term{word: string(pair), literal: true, weight: weight})
+	}
+	return pairs
 }
 
-// stem cuts off an English ending, leaving a prefix of the word's other forms.
-func stem(word string) string {
-	for _, ending := range []string{"ies", "ing", "ed", "es", "s", "e", "y"} {
-		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= 4 && (ending != "s" || !strings.ContainsAny(rest[len(rest)-1:], "siu")) {
-			return rest
-		}
+func secondLetter(word string) uint32 {
+	switch {
+	case len(word) < 2:
+		return 1
+	case word[1] >= utf8.RuneSelf:
+		return 1<<32 - 1
 	}
-	return word
+	return 1 << (word[1] & 31)
 }
 
-// Score is zero unless every term starts a word of the title or the text.
-// Terms in the title count most, then the whole phrase, then repeats.
-func (q Query) Score(title, text string) float64 {
-	title, text = fold(title), fold(text)
-	score := 0.0
-	for _, term := range q.terms {
-		inTitle, inText := count(title, term), count(text, term)
-		if inTitle+inText == 0 {
-			return 0
+// match finds the term that a word is a form of. Most words fail on two letters, and each other is stemmed once.
+func (q *Query) match(written string) match {
+	if first := written[0] | 0x20; first < utf8.RuneSelf && q.opening[first]&secondLetter(written) == 0 {
+		return match{}
+	}
+	best, known := q.matches[written]
+	if known {
+		return best
+	}
+	word := fold(written)
+	for i, t := range q.terms {
+		if strength := t.likeness(word); strength > best.strength {
+			best = match{i, strength}
 		}
-		score += 4*float64(min(inTitle, 1)) + 2*float64(inText)/(float64(inText)+1+float64(len(text))/4000)
 	}
-	if len(q.terms) > 1 {
-		score += 3*float64(min(count(title, q.phrase), 1)) + float64(min(count(text, q.phrase), 1))
-	}
-	return score
+	q.matches[written] = best
+	return best
 }
 
-// count counts the words of folded text that start with term. In scripts that
-// use no spaces, a word may start anywhere.
-func count(text, term string) int {
-	first, _ := utf8.DecodeRuneInString(term)
-	n := 0
-	for at := 0; ; at += len(term) {
-		i := strings.Index(text[at:], term)
-		if i < 0 {
-			return n
-		}
-		at += i
-		if before, _ := utf8.DecodeLastRuneInString(text[:at]); !spaced(before) || !spaced(first) {
-			n++
-		}
+// likeness is 1 for a form of the term. It is less for a word that only starts
+// with it, or that differs in its ending, as forms do in most languages.
+func (t term) likeness(word string) float64 {
+	if t.literal || word == "" || word[0] != t.word[0] {
+		return 0
 	}
-}
-
-func spaced(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unspaced(r) }
-
-func unspaced(r rune) bool {
-	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-}
-
-const excerptWords, excerptRunes = 24, 200
-
-// cutLink matches the end of a link whose start an excerpt leaves out.
-var cutLink = pattern.Lazy(`\]\([^\s()]*\)`)
-
-// Excerpt returns a line of plain text from where the most terms stand
-// together, or from the start if none occurs.
-func (q Query) Excerpt(markdown string) string {
-	words := strings.Fields(markdown)
-	seen := make([]int, len(q.terms)) // where each term was last, counted from 1
-	best, most := 0, 0
-	for i, word := range words {
-		word = fold(word)
-		near, first := 0, math.MaxInt
-		for t, term := range q.terms {
-			if count(word, term) > 0 {
-				seen[t] = i + 1
-			}
-			if seen[t] > max(0, i+1-excerptWords*2/3) {
-				near, first = near+1, min(first, seen[t]-1)
-			}
-		}
-		if near > most {
-			best, most = max(0, first-excerptWords/4), near
-		}
-		if most == len(q.terms) {
-			break
-		}
+	root := stem(word)
+	if word == t.word || root == t.stem {
+		return 1
 	}
-	end := min(len(words), best+excerptWords)
-	line := []rune(cutLink().ReplaceAllString(prose.Plain(strings.Join(words[best:end], " ")), ""))
-	excerpt := string(line[:min(len(line), excerptRunes)])
-	if space := strings.LastIndexByte(excerpt, ' '); len(line) > excerptRunes && space > len(excerpt)/2 {
-		excerpt = excerpt[:space]
+	a, b := []rune(t.stem), []rune(root)
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
 	}
-	if best > 0 {
-		excerpt = "…" + excerpt
+	switch {
+	case len(a) >= 3 && strings.HasPrefix(word, t.word), len(a) >= 5 && shared == len(a):
+		return 0.6
+	case shared >= 5 && len(a)-shared <= 2 && len(b)-shared <= 2, shared >= 3 && t.word[0] >= utf8.RuneSelf && len(a)-shared <= 1 && len(b)-shared <= 2:
+		return 0.5
 	}
-	if end < len(words) || len(line) > excerptRunes {
-		excerpt += "…"
-	}
-	return excerpt
+	return 0
 }
