@@ -32,7 +32,8 @@ var commands = []command{
 	{"raise", "[title]", "proposes something", []string{"new", "create", "propose"}, true, (*visit).raise},
 	{"list", "[all, mine, parked…]", "lists what is undecided, or what you name", []string{"ls"}, false, (*visit).list},
 	{"show", "12", "shows an RFC's card with its buttons; ADR-7 shows a decision", nil, false, (*visit).show},
-	{"search", "words", "searches RFCs and ADRs", []string{"find"}, true, (*visit).search},
+	{"decisions", "[all, or a path]", "lists the decisions in force", []string{"adrs", "for"}, false, (*visit).decisions},
+	{"search", "words", "searches RFCs and ADRs, with words or a question", []string{"find"}, true, (*visit).search},
 	{"history", "12", "says who did what, and when", []string{"log"}, false, (*visit).history},
 	{"revise", "12", "edits an RFC", []string{"edit"}, false, (*visit).revise},
 }

@@ -153,4 +153,6 @@ func (d *desk) History(context.Context, gate.Key) ([]gate.Moment, error) {
 	return []gate.Moment{{At: time.Date(2026, 3, 2, 7, 30, 0, 0, time.UTC), Line: message.Line{{Text: "author raised it."}}}}, nil
 }
 
+func (d *desk) ViewURL(context.Context) (string, error) { return "https://git.example/blob/", nil }
+
 func (d *desk) EditURL(context.Context) (string, error) { return "https://git.example/edit", nil }

@@ -149,7 +149,7 @@ func (v *visit) showADR(ctx context.Context, desks []Desk, number register.ADRNu
 			return err
 		}
 		if adr, found := contents.ADR(number); found {
-			in, message = append(in, desk), screen.ADR(adr, v.origin(desk))
+			in, message = append(in, desk), screen.ADR(adr, query.NewLedger(contents).Of(adr), v.origin(desk))
 		}
 	}
 	if err := v.only(number, in); err != nil {
@@ -185,7 +185,7 @@ func (v *visit) search(ctx context.Context, q argument) error {
 		found = append(found, hits...)
 	}
 	if len(found) == 0 {
-		return refusal(fmt.Sprintf("No RFC or ADR matches “%.100s”. Try fewer words, or %s list all.", q.text, v.in.Command))
+		return refusal(fmt.Sprintf("No RFC or ADR matches “%.100s”. Try other words, or %s list all.", q.text, v.in.Command))
 	}
 	// Scores do not compare across registers, so each one's best come first.
 	slices.SortStableFunc(found, func(a, b screen.Found) int { return cmp.Compare(a.Rank, b.Rank) })
@@ -198,23 +198,31 @@ func (v *visit) hits(ctx context.Context, desk Desk, words string) ([]screen.Fou
 	if err != nil {
 		return nil, err
 	}
+	root, err := desk.ViewURL(ctx)
+	if err != nil {
+		return nil, err
+	}
 	subjects, err := v.subjects(ctx, desk)
-	var unmerged []string
+	merged := map[string]bool{}
+	for _, rfc := range contents.RFCs {
+		merged[rfc.Text] = true
+	}
+	var unmerged []register.RFC
 	links := map[string]string{} // by id; a dropped RFC may share its number with a live one
 	for _, s := range subjects {
-		if _, merged := contents.RFC(s.Number); !merged && s.State != gate.CardDropped {
-			unmerged = append(unmerged, s.Text)
+		if s.Text != "" && !merged[s.Text] && s.State != gate.CardDropped {
+			unmerged = append(unmerged, s.RFC())
 		}
 		for _, adr := range s.ADRs {
 			links[adr.String()] = cmp.Or(links[adr.String()], s.Link, s.URL)
 		}
-		if id := s.Number.String(); links[id] == "" || s.State != gate.CardDropped {
+		if id := s.ID(); links[id] == "" || s.State != gate.CardDropped {
 			links[id] = cmp.Or(s.Link, s.URL)
 		}
 	}
 	var found []screen.Found
 	for i, hit := range query.Search(contents, words, unmerged...) {
-		found = append(found, screen.Found{Hit: hit, Rank: i, Origin: v.origin(desk), URL: links[hit.ID]})
+		found = append(found, screen.Found{Hit: hit, Rank: i, Origin: v.origin(desk), URL: cmp.Or(links[hit.ID], lineURL(root, hit.File, hit.Line))})
 	}
 	return found, err
 }

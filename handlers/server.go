@@ -28,6 +28,7 @@ type Desk interface {
 	Cards(context.Context) ([]reconcile.Listing, error)
 	Contents(context.Context) (*register.Register, error)
 	EditURL(context.Context) (string, error)
+	ViewURL(context.Context) (string, error)
 	History(context.Context, gate.Key) ([]gate.Moment, error)
 }
 

@@ -1,13 +1,13 @@
 package register
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
+	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 const appliesLabel = "Applies to"
@@ -27,10 +27,18 @@ type patternList struct {
 	inHead, inMatter bool
 }
 
+// matterComment matches what YAML adds to a value: a comment, or the sign of a block.
+var matterComment = pattern.Lazy(`(?m)(?:^|\s)#.*$|\A[|>][-+]?$`)
+
 func (l patternList) patterns(text string) []string {
 	body := l.body(text)
-	if l.inMatter && strings.HasPrefix(body, "[") && strings.HasSuffix(body, "]") {
-		body = body[1 : len(body)-1]
+	if l.inMatter {
+		body = strings.TrimSpace(matterComment().ReplaceAllString(body, ""))
+		if isFlowList(body) {
+			body = body[1 : len(body)-1]
+		} else if !strings.Contains(body, "\n") {
+			return splitPatterns(unquoted(body), false)
+		}
 	}
 	return splitPatterns(body, false)
 }
@@ -44,7 +52,7 @@ func (e *entry) patterns() []string {
 }
 
 func isAppliesLabel(label string) bool {
-	return strings.ReplaceAll(fieldName(strings.Trim(label, "#*_.:-=\n"+markdown.Spaces)), "_", " ") == "applies to"
+	return strings.ReplaceAll(fieldName(strings.Trim(label, "#*_.:"+markdown.Spaces)), "_", " ") == "applies to"
 }
 
 // patternLists finds the lists above the Resolution. The status line of RFC.md
@@ -56,7 +64,7 @@ func (e *entry) patternLists() (lists []patternList) {
 	for _, f := range e.fields {
 		if isAppliesLabel(f.name) && (e.kind == kindADR || e.file != nil) {
 			at := sectionAt{span: span{f.label.start, max(f.label.end, f.valueAt.end)}, leadEnd: f.label.end}
-			lists = append(lists, patternList{at, true, f.label.start < frontMatter(e.text).end})
+			lists = append(lists, patternList{at, true, f.form == inMatter})
 		}
 	}
 	lines := e.layout().lines
@@ -155,6 +163,9 @@ func (ed *editor) applyTo(typed string, before RFC) {
 				written = r
 			}
 		}
+		if at, inFile := after.proposalAt(ed.subject); inFile && ed.subject != "" {
+			written = at
+		}
 		has := written.AppliesTo()
 		if before.Text == "" {
 			patterns = withoutRepeats(append(has, patterns...))
@@ -162,7 +173,7 @@ func (ed *editor) applyTo(typed string, before RFC) {
 		if unchanged && has != nil || slices.Equal(has, patterns) {
 			return nil
 		}
-		return setPatterns{written.entry, patterns}
+		return setPatterns{written.parsed(), patterns}
 	}
 }
 
@@ -174,9 +185,6 @@ type setPatterns struct {
 
 func (s setPatterns) apply(ed *editor) error {
 	e := s.entry
-	if e == nil {
-		return errors.New(`"Applies to" could not be written; add it by hand`)
-	}
 	var splices []splice
 	for i, list := range e.patternLists() {
 		value := span{list.leadEnd, list.end}
@@ -204,12 +212,23 @@ func (s setPatterns) apply(ed *editor) error {
 	return nil
 }
 
-// withNewList puts the section above the proposal's lead-in, so that it is no part of the proposal.
+// withNewList puts the section above the proposal's lead-in, or in a file below the
+// proposal, so that it is no part of that.
 func (e *entry) withNewList(list string) splice {
 	s := e.proposal()
+	if e.file != nil {
+		return e.paragraphAt(s.end, strings.Repeat("#", e.sectionLevel())+" "+appliesLabel+"\n\n"+list)
+	}
 	at := s.end
 	if s.lead != "" {
 		at = len(markdown.TrimBlankEnd(e.text[:s.start]))
 	}
 	return e.paragraphAt(at, "**"+appliesLabel+".** "+list)
+}
+
+// checkApplies warns of patterns that are not read.
+func (l *linter) checkApplies(e *entry) {
+	if f, found := e.field("applies to"); found && e.file == nil {
+		l.report(e, f.label.start, ruleMisplacedPatterns, Warning, e.id()+` has "Applies to" in its status line, where it does not count`, "put a blank line above it")
+	}
 }

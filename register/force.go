@@ -37,7 +37,7 @@ func (a ADR) Force() Force {
 		}
 	}
 	switch a.Status {
-	case "accepted", "approved", "adopted", "decided", "active", "final", "implemented", "amended", "partly", "partially":
+	case "accepted", "approved", "adopted", "decided", "active", "final", "implemented", "released", "promoted", "amended", "partly", "partially":
 		f.Accepted = true
 	case "superseded":
 		f.Accepted, f.Superseded = true, !f.SupersededInPart

@@ -15,6 +15,7 @@ const (
 	ruleIDComment         = "id-comment"
 	ruleMissingTitle      = "missing-title"
 	ruleOptionLetters     = "option-letters"
+	ruleMisplacedPatterns = "misplaced-patterns"
 	ruleMissingPointer    = "missing-pointer"
 	ruleMissingADR        = "missing-adr"
 	ruleMissingReason     = "missing-reason"
@@ -69,6 +70,7 @@ func (r *Register) Lint() []Finding {
 	for _, rfc := range r.RFCs {
 		l.checkRuling(rfc, ledger)
 		l.checkLettering(rfc)
+		l.checkApplies(rfc.parsed())
 	}
 	for _, adr := range r.ADRs {
 		l.checkDecided(adr)

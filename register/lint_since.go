@@ -83,7 +83,7 @@ func (l *linter) checkADRSince(before, after ADR, moved renumbered) {
 }
 
 // amendment matches the opening of a dated note on a decision.
-var amendment = pattern.Lazy(`(?i)^[#>*_ -]*(amended|amendment)`)
+var amendment = pattern.Lazy(`(?i)^[#>*_ -]*(amended|amendment|deprecated)`)
 
 // onlyAmended reports whether a text still stands, with nothing after it but amendments.
 func onlyAmended(before, after string) bool {

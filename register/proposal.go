@@ -129,7 +129,7 @@ func (e *entry) fileProposal() sectionAt {
 		return s
 	}
 	for _, s := range l.sections {
-		if s.role == roleOther && fieldLabels()[plainLabel(s.lead)] == "" {
+		if s.role == roleOther && fieldLabels()[plainLabel(s.lead)] == "" && !isAppliesLabel(s.lead) {
 			return s
 		}
 	}

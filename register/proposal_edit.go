@@ -73,7 +73,7 @@ func (s fileStyle) proposalBody(proposal, options string) string {
 	}
 	first := slices.IndexFunc(sections, func(heading string) bool { return roleOf(plainLabel(heading)) == roleProposal })
 	if first < 0 {
-		first = slices.IndexFunc(sections, func(heading string) bool { return !offersOptions(heading) })
+		first = slices.IndexFunc(sections, func(heading string) bool { return !offersOptions(heading) && !isAppliesLabel(heading) })
 	}
 	if first < 0 {
 		sections, first = append([]string{"## Proposal"}, sections...), 0

@@ -16,6 +16,7 @@ const (
 )
 
 func (r Raise) apply(ed *editor) error {
+	ed.applyTo(r.Wording.AppliesTo, RFC{})
 	if ed.files.Folder {
 		return r.inFolder(ed)
 	}
@@ -32,7 +33,6 @@ func (r Raise) apply(ed *editor) error {
 	ed.expectRFC(r.Number, func(got RFC) bool {
 		return got.State == Open && got.Thread == thread && got.Hold()+got.Resolution() == "" && sameWording(got.writtenWording(), Wording{Title: title, Proposal: proposal, Options: options})
 	})
-	ed.applyTo(r.Wording.AppliesTo, RFC{})
 	return ed.openThread(thread, r.Number, title, serves, day)
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
-	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -145,7 +144,7 @@ func (c change) subject(id string) (register.RFC, error) {
 func (a *app) printOutcome(made change, id string, rfc register.RFC, dryRun bool) error {
 	out := outcome{ID: id, Changed: []string{}}
 	if rfc.Text != "" {
-		out.ID, out.Status, out.ADR = rfc.ID(), rfc.State, query.ListRFC(rfc).ADR
+		out.ID, out.Status, out.ADR = rfc.ID(), rfc.State, append(rfc.ADRIDs(), "")[0]
 	}
 	for _, name := range made.paths() {
 		out.Changed = append(out.Changed, made.checkout.Display(name))

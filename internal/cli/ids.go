@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -70,6 +71,18 @@ func (a *app) completeIDs(where *checkout.Where, states ...register.State) cobra
 		}
 		if len(states) == 0 && r.files.Ledger != r.files.Register {
 			for _, adr := range r.ADRs {
+				ids = append(ids, cobra.CompletionWithDesc(adr.ID(), printable(adr.Title)))
+			}
+		}
+		return ids, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// completeDecisions offers a shell the decisions in force.
+func (a *app) completeDecisions(where *checkout.Where) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+		if r, err := a.readCheckout(cmd.Context(), *where); err == nil && len(args) == 0 {
+			for _, adr := range query.NewLedger(r.Register).InForce() {
 				ids = append(ids, cobra.CompletionWithDesc(adr.ID(), printable(adr.Title)))
 			}
 		}

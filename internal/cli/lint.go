@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -109,7 +110,11 @@ func (a *app) findings(ctx context.Context, c *checkout.Checkout, f lintFlags) (
 	if err != nil {
 		return nil, err
 	}
-	findings := r.Lint()
+	unmatched, err := query.UnmatchedPatterns(r.Register, func() ([]string, error) { return c.Paths(ctx, ".") })
+	if err != nil {
+		return nil, err
+	}
+	findings := append(r.Lint(), unmatched...)
 	if compare != nil {
 		if files, err = c.WithOtherFiles(files); err != nil {
 			return nil, err

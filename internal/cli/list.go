@@ -58,13 +58,14 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 	items, rows := []query.RFC{}, [][]string{{"ID", "STATUS", "RAISED", "ADR", "TITLE"}}
+	ledger := query.NewLedger(r.Register)
 	for _, rfc := range r.RFCs {
 		if len(states) == 0 || slices.Contains(states, string(rfc.State)) {
-			item := query.ListRFC(rfc)
+			item := ledger.ListRFC(rfc)
 			if rfc.Path != "" {
 				item.File = r.checkout.Display(rfc.Path)
 			}
-			items, rows = append(items, item), append(rows, []string{item.ID, string(item.Status), item.Raised, strings.Join(item.ADRs, ","), item.Title})
+			items, rows = append(items, item), append(rows, []string{item.ID, string(item.Status), item.Raised, strings.Join(item.ADRs, ","), noted(item.Title, item.Note)})
 		}
 	}
 	defer a.noteDoubts(r, func(path string) bool {
@@ -81,10 +82,11 @@ func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 
 func (a *app) listADRs(r reading, statuses []string, asJSON bool) error {
 	items, rows := []query.ADR{}, [][]string{{"ID", "STATUS", "DATE", "TITLE"}}
+	ledger, display := query.NewLedger(r.Register), r.displayer()
 	for _, adr := range r.ADRs {
 		if len(statuses) == 0 || slices.Contains(statuses, adr.Status) || slices.Contains(statuses, adr.Phrase) {
-			item := query.ListADR(adr, r.checkout.Display(adr.Path))
-			items, rows = append(items, item), append(rows, []string{item.ID, item.Status, item.Date, item.Title})
+			item := ledger.ListADR(adr, display(adr.Path))
+			items, rows = append(items, item), append(rows, []string{item.ID, item.Status, item.Date, noted(item.Title, item.Note)})
 		}
 	}
 	defer a.noteDoubts(r, func(path string) bool { return path != r.files.Register })
@@ -95,6 +97,13 @@ func (a *app) listADRs(r reading, statuses []string, asJSON bool) error {
 		a.noteNone(r, r.files.Ledger, statuses, "ADRs")
 	}
 	return a.printTable(rows)
+}
+
+func noted(title, note string) string {
+	if note == "" {
+		return title
+	}
+	return title + " (" + note + ")"
 }
 
 func (a *app) noteNone(r reading, path string, states []string, entries string) {

@@ -11,8 +11,8 @@ import (
 // rulingPlanner is a planner that is given the RFC to rule on, and who rules.
 type rulingPlanner func(r reading, rfc register.RFC, stamp register.Stamp) (edit register.Edit, result string, err error)
 
-// rule carries out a ruling on one RFC.
-func (a *app) rule(cmd *cobra.Command, id string, f *editFlags, decide rulingPlanner) error {
+// stamped carries out an edit that records who rules.
+func (a *app) stamped(cmd *cobra.Command, f *editFlags, decide func(reading, register.Stamp) (plan, error)) error {
 	c, err := a.findCheckout(f.where)
 	if err != nil {
 		return err
@@ -21,7 +21,12 @@ func (a *app) rule(cmd *cobra.Command, id string, f *editFlags, decide rulingPla
 	if err != nil {
 		return err
 	}
-	return a.edit(cmd.Context(), c, f, func(r reading) (plan, error) {
+	return a.edit(cmd.Context(), c, f, func(r reading) (plan, error) { return decide(r, stamp) })
+}
+
+// rule carries out a ruling on one RFC.
+func (a *app) rule(cmd *cobra.Command, id string, f *editFlags, decide rulingPlanner) error {
+	return a.stamped(cmd, f, func(r reading, stamp register.Stamp) (plan, error) {
 		rfc, err := r.rfc(id)
 		if err != nil {
 			return plan{}, err

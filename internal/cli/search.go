@@ -18,9 +18,10 @@ func (a *app) searchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "search WORDS...",
 		Short: "Search the RFCs and ADRs",
-		Long:  "Search the register and the ledger, best match first. Finding nothing is no error.",
+		Long: `Search the register and the ledger with a question or some words, best match first.
+Finding nothing is no error.`,
 		Example: `  rfcgate search redis carts
-  rfcgate search "retry policy" --json`,
+  rfcgate search "what did we decide about retries?" --json`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			words := strings.TrimSpace(strings.Join(args, " "))
@@ -34,15 +35,15 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			hits := query.Search(r.Register, words)
+			hits, display := query.Search(r.Register, words), r.displayer()
 			for i := range hits {
-				hits[i].File = r.checkout.Display(hits[i].File)
+				hits[i].File = display(hits[i].File)
 			}
 			if asJSON {
 				return a.printJSON(hits)
 			}
 			if len(hits) == 0 {
-				a.notef("nothing matches %q; try fewer words", words)
+				a.notef("nothing matches %q; try other words", words)
 			}
 			return a.printHits(hits)
 		},
@@ -56,8 +57,10 @@ func (a *app) printHits(hits []query.Hit) error {
 	p := a.printer()
 	for _, hit := range hits {
 		p.paint(bold, hit.ID+"  "+hit.Title)
-		if hit.Status != "" {
-			p.printf(" (%s)", hit.Status)
+		if status := hit.Described(hit.Status); hit.Note != "" {
+			p.paint(yellow, " ("+status+")")
+		} else if status != "" {
+			p.printf(" (%s)", status)
 		}
 		p.paint(faint, fmt.Sprintf("\n  %s:%d\n", hit.File, hit.Line))
 		if hit.Excerpt != "" {

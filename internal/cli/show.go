@@ -2,14 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rfcgate/rfcgate/internal/checkout"
 	"github.com/rfcgate/rfcgate/internal/query"
-	"github.com/rfcgate/rfcgate/register"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -20,7 +18,7 @@ func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show ID [PATH]",
 		Short: "Print one RFC or ADR",
-		Long:  "Print one entry as it is written. A bare number is an RFC's.",
+		Long:  "Print one entry as it is written, then its standing if it was replaced or amended.\nA bare number is an RFC's.",
 		Example: `  rfcgate show 12
   rfcgate show ADR-0007
   rfcgate show RFC-0012 --json`,
@@ -48,12 +46,9 @@ func (a *app) showRFC(r reading, id string, asJSON bool) error {
 		return err
 	}
 	a.noteNamesakes(rfc.ID(), r.rfcClaims(r.Find(id)))
+	shown := query.NewLedger(r.Register).ShowRFC(rfc, r.checkout.Display(cmp.Or(rfc.Path, r.files.Register)))
 	if !asJSON {
-		return a.printEntry(rfc.Text)
-	}
-	shown := query.ShowRFC(rfc, r.checkout.Display(cmp.Or(rfc.Path, r.files.Register)))
-	if i := slices.IndexFunc(r.ADRs, func(adr register.ADR) bool { return adr.Path == rfc.Path }); i >= 0 {
-		shown.Links = new(query.ShowADR(r.ADRs[i], "").Links)
+		return a.printEntry(rfc.Text, shown.Note)
 	}
 	return a.printJSON(shown)
 }
@@ -64,10 +59,11 @@ func (a *app) showADR(r reading, id string, asJSON bool) error {
 		return err
 	}
 	a.noteNamesakes(adr.ID(), r.adrClaims(r.FindADR(id)))
+	shown := query.NewLedger(r.Register).ShowADR(adr, r.checkout.Display(adr.Path))
 	if !asJSON {
-		return a.printEntry(adr.Text)
+		return a.printEntry(adr.Text, shown.Note)
 	}
-	return a.printJSON(query.ShowADR(adr, r.checkout.Display(adr.Path)))
+	return a.printJSON(shown)
 }
 
 func (a *app) noteNamesakes(id string, claims []claim) {
@@ -76,10 +72,13 @@ func (a *app) noteNamesakes(id string, claims []claim) {
 	}
 }
 
-func (a *app) printEntry(text string) error {
+func (a *app) printEntry(text, note string) error {
 	heading, rest, _ := strings.Cut(strings.TrimRight(text, "\n")+"\n", "\n")
 	p := a.printer()
 	p.paint(bold, heading+"\n")
 	p.paint(plain, rest)
+	if note != "" {
+		p.paint(yellow, "\n> Standing: "+note+".\n")
+	}
 	return p.flush()
 }

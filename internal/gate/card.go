@@ -50,6 +50,8 @@ type Card struct {
 	FileURL string `json:"-"`
 	// Status says where the RFC stands and whose turn it is, chief line first.
 	Status []message.Line `json:"Status"`
+	// Standing is for lists; Status says it too.
+	Standing Standing `json:"-"`
 	// Related names earlier decisions on much the same question; often empty.
 	Related message.Line `json:"Related"`
 	// Notify is a group to mention.

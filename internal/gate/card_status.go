@@ -14,6 +14,9 @@ import (
 // status says where the RFC stands, chief line first.
 func (v view) status(state CardState) []message.Line {
 	lines := []message.Line{v.headline(state)}
+	if state == CardPromoted {
+		lines = append(lines, v.record.Standing.line())
+	}
 	if state != CardOpen && state != CardHeld && v.contested() {
 		lines = append(lines, v.open(state))
 	}

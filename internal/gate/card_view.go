@@ -34,6 +34,9 @@ func (r Record) Card(p Policy, m Memory) Card {
 	}
 	card.State = v.state()
 	card.Status, card.Acts, card.Turn = v.status(card.State), v.offers(card.State), v.turn(card.State)
+	if card.State == CardPromoted {
+		card.Standing = r.Standing
+	}
 	card.Confirms = v.confirms(card.Ref.After)
 	card.URL, card.EditURL = v.urls(m)
 	if m.Path != "" {

@@ -32,6 +32,7 @@ func (p *pass) trackBase() {
 		}
 		p.noteState(r, entry)
 	}
+	p.noteStandings()
 	p.reportDeletions(gone)
 	if !p.Memory.BaseSeen {
 		p.greet()
@@ -241,10 +242,7 @@ func (p *pass) greet() {
 func (p *pass) related(entry register.RFC) message.Line {
 	var line message.Line
 	for i, hit := range p.base.Related(entry) {
-		id := hit.ADR.String()
-		if hit.ADR == 0 {
-			id = hit.RFC.String() + " (withdrawn)"
-		}
+		id := p.nameOfHit(hit)
 		if i > 0 {
 			line = line.Say("; ")
 		} else {

@@ -86,6 +86,8 @@ type Record struct {
 	// SeenArriving marks an RFC whose arrival the bot saw.
 	SeenArriving bool         `json:"fresh,omitempty"`
 	Related      message.Line `json:"related,omitempty"`
+	// Standing is set where the decision was replaced, ended or amended.
+	Standing Standing `json:"standing,omitzero"`
 	// Note is the last outcome, as the card tells it.
 	Note message.Line `json:"note,omitempty"`
 	// Trouble says why the unlanded acts cannot go on.

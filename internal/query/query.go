@@ -1,11 +1,9 @@
-// Package query answers list, show and search from a parsed register, for the
+// Package query answers list, show, search and for from a parsed register, for the
 // terminal and for Slack alike. It does no I/O. The JSON of its types is what the
 // commands print, and programs depend on it: only add to it.
 package query
 
 import (
-	"strings"
-
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -21,12 +19,13 @@ type RFC struct {
 	ADRs   []string       `json:"adrs"`
 	Serves string         `json:"serves"`
 	File   string         `json:"file,omitempty"` // of a proposal that has its own
+	Note   string         `json:"note,omitempty"`           // on the standing of the decisions that it became
 }
 
 // ListRFC returns an RFC's row. Its File is the path within the repository.
-func ListRFC(rfc register.RFC) RFC {
+func (l *Ledger) ListRFC(rfc register.RFC) RFC {
 	row := RFC{ID: rfc.ID(), Title: rfc.Title, Status: rfc.State, Raised: rfc.Raised,
-		Thread: rfc.Thread, Line: rfc.Line, ADRs: list(rfc.ADRIDs()), Serves: rfc.Serves, File: rfc.Path}
+		Thread: rfc.Thread, Line: rfc.Line, ADRs: list(rfc.ADRIDs()), Serves: rfc.Serves, File: rfc.Path, Note: l.OfRFC(rfc).Note}
 	if len(row.ADRs) > 0 {
 		row.ADR = row.ADRs[0]
 	}
@@ -41,11 +40,12 @@ type ADR struct {
 	Date   string `json:"date"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
+	Standing
 }
 
 // ListADR returns an ADR's row. file is its path as the reader would type it.
-func ListADR(adr register.ADR, file string) ADR {
-	return ADR{adr.ID(), adr.Title, adr.Phrase, adr.Date, file, adr.Line}
+func (l *Ledger) ListADR(adr register.ADR, file string) ADR {
+	return ADR{adr.ID(), adr.Title, adr.Phrase, adr.Date, file, adr.Line, l.Of(adr)}
 }
 
 // WholeRFC is what show gives of an RFC.
@@ -60,6 +60,8 @@ type WholeRFC struct {
 	Ruling      string          `json:"ruling"`
 	Resolution  string          `json:"resolution"`
 	Text        string          `json:"text"`
+	AppliesTo   []string        `json:"applies_to"`
+	InForce     bool            `json:"in_force"`
 	*Links                      // of an accepted proposal that is its own record
 }
 
@@ -73,22 +75,28 @@ type Option struct {
 }
 
 // ShowRFC returns an RFC with its parts.
-func ShowRFC(rfc register.RFC, file string) WholeRFC {
+func (l *Ledger) ShowRFC(rfc register.RFC, file string) WholeRFC {
 	wording, options := rfc.Wording(), []Option{}
 	for _, o := range rfc.Options() {
 		options = append(options, Option{o.Letter, o.Title, o.Text, o.Preferred, o.Rejected})
 	}
-	return WholeRFC{ListRFC(rfc), file, rfc.Digest(), wording.Proposal, wording.Options, options, rfc.Hold(), rfc.Ruling(), rfc.Resolution(), rfc.Text, nil}
+	whole := WholeRFC{l.ListRFC(rfc), file, rfc.Digest(), wording.Proposal, wording.Options, options, rfc.Hold(), rfc.Ruling(), rfc.Resolution(), rfc.Text,
+		list(rfc.AppliesTo()), l.OfRFC(rfc).InForce, nil}
+	if i, isRecord := l.byPlace[place{rfc.Path, rfc.Line}]; isRecord {
+		whole.Links = new(linksOf(l.adrs[i]))
+	}
+	return whole
 }
 
 // WholeADR is what show gives of an ADR.
 type WholeADR struct {
 	ADR
 	Links
-	Text string `json:"text"`
+	AppliesTo []string `json:"applies_to"`
+	Text      string   `json:"text"`
 }
 
-// Links are the ids of the decisions that one is linked to.
+// Links are the ids of the decisions that one is linked to, as it writes them.
 type Links struct {
 	Supersedes   []string `json:"supersedes"`
 	SupersededBy []string `json:"superseded_by"`
@@ -97,9 +105,13 @@ type Links struct {
 }
 
 // ShowADR returns an ADR with its links.
-func ShowADR(adr register.ADR, file string) WholeADR {
+func (l *Ledger) ShowADR(adr register.ADR, file string) WholeADR {
+	return WholeADR{l.ListADR(adr, file), linksOf(adr), list(adr.AppliesTo()), adr.Text}
+}
+
+func linksOf(adr register.ADR) Links {
 	to := adr.Links()
-	return WholeADR{ListADR(adr, file), Links{list(to.Supersedes), list(to.SupersededBy), list(to.Amends), list(to.AmendedBy)}, adr.Text}
+	return Links{list(to.Supersedes), list(to.SupersededBy), list(to.Amends), list(to.AmendedBy)}
 }
 
 func ids(numbers []register.ADRNumber) []string {
@@ -112,29 +124,3 @@ func ids(numbers []register.ADRNumber) []string {
 
 // list never returns nil, which JSON would print as null.
 func list(ids []string) []string { return append([]string{}, ids...) }
-
-// Hit is a row of search. File is the entry's path within the repository.
-type Hit struct {
-	ID      string `json:"id"`
-	Title   string `json:"title"`
-	Status  string `json:"status"`
-	Excerpt string `json:"excerpt"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-}
-
-// Search finds entries, best first, after any among the texts of RFCs that have yet to merge.
-func Search(r *register.Register, words string, unmerged ...string) []Hit {
-	hits := []Hit{}
-	if len(unmerged) > 0 {
-		// Each entry was read before, so only their sum can be too large.
-		content := map[string][]byte{"RFC.md": []byte(strings.Join(unmerged, "\n\n") + "\n")}
-		if pending, err := register.Parse(register.Files{Register: "RFC.md", Ledger: "ADR.md", Content: content}); err == nil {
-			hits = Search(pending, words)
-		}
-	}
-	for _, hit := range r.Search(words) {
-		hits = append(hits, Hit{hit.ID, hit.Title, hit.Status, hit.Excerpt, hit.Path, hit.Line})
-	}
-	return hits
-}

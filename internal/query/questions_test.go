@@ -63,3 +63,17 @@ func TestQuestionsOnTheCorpusFindTheirEntries(t *testing.T) {
 		})
 	}
 }
+
+func TestQuestionsOnOtherSubjectsFindNothing(t *testing.T) {
+	for _, repository := range []string{"mercury-composable", "mercury-go", "hyades", "madr", "log4brains", "react-rfcs"} {
+		r := corpus(t, repository)
+		for _, question := range []string{
+			"what did we decide about penguins?", "what is our policy on holidays?", "who waters the plants in the kitchen?",
+			"which espresso machine should we buy?", "can I expense a hotel for the conference?", "会議室の予約はどうしますか",
+		} {
+			if hits := Search(r, question); len(hits) > 0 {
+				t.Errorf("%s: %q finds %d, first %s", repository, question, len(hits), hits[0].Title)
+			}
+		}
+	}
+}

@@ -10,22 +10,30 @@ import (
 
 // Standing says whether a decision still holds, and what to read if it does not.
 type Standing struct {
-	InForce bool
+	InForce bool `json:"in_force"`
 	// Successors are the ADRs at the end of each chain of supersessions. A decision
 	// in force has some only if it is partly superseded.
-	Successors []string
-	AmendedBy  []string
+	Successors []string `json:"superseded_by"`
+	AmendedBy  []string `json:"amended_by"`
 	// Note says all that in a phrase, such as "superseded by ADR-0009". It is ""
 	// for a decision that holds as written, and for an undecided RFC.
-	Note string
+	Note string `json:"note"`
+}
+
+// Described joins the note to an entry's status, unless it says that too.
+func (s Standing) Described(status string) string {
+	if s.Note == "" || status == "" || strings.Contains(s.Note, status) {
+		return cmp.Or(s.Note, status)
+	}
+	return status + "; " + s.Note
 }
 
 // Ledger knows the standing of a register's decisions. It is safe for concurrent use.
 type Ledger struct {
-	adrs     []register.ADR
-	links    []links // of each of adrs
-	byNumber map[register.ADRNumber]int
-	byPlace  map[place]int
+	adrs    []register.ADR
+	links   []links // of each of adrs
+	byID    map[string]int
+	byPlace map[place]int
 }
 
 // place tells apart entries that share a number, or have none.
@@ -37,25 +45,27 @@ type place struct {
 // links is what an ADR and the others say of it.
 type links struct {
 	register.Force
-	supersededBy, amendedBy []register.ADRNumber
+	supersededBy, amendedBy []string
 }
 
 // NewLedger reads the links between a register's ADRs. A link counts if either
 // side has it, unless the later ADR was never accepted.
 func NewLedger(r *register.Register) *Ledger {
-	l := &Ledger{r.ADRs, make([]links, len(r.ADRs)), make(map[register.ADRNumber]int, len(r.ADRs)), make(map[place]int, len(r.ADRs))}
+	l := &Ledger{r.ADRs, make([]links, len(r.ADRs)), make(map[string]int, len(r.ADRs)), make(map[place]int, len(r.ADRs))}
+	written := make([]register.Links, len(r.ADRs))
 	for i, adr := range slices.Backward(r.ADRs) {
-		l.links[i].Force, l.byNumber[adr.Number], l.byPlace[place{adr.Path, adr.Line}] = adr.Force(), i, i
+		written[i] = adr.Links()
+		l.links[i].Force, l.byID[adr.ID()], l.byPlace[place{adr.Path, adr.Line}] = adr.Force(), i, i
 	}
 	for i, adr := range r.ADRs {
-		for _, n := range adr.SupersededBy {
-			if by, known := l.byNumber[n]; !known || l.links[by].Accepted || adr.Status == "superseded" {
-				l.links[i].supersede(n, l.links[i].SupersededInPart)
+		for _, id := range written[i].SupersededBy {
+			if by, known := l.byID[id]; !known || l.links[by].Accepted || adr.Status == "superseded" {
+				l.links[i].supersede(id, l.links[i].SupersededInPart)
 			}
 		}
-		for _, n := range adr.AmendedBy {
-			if by, known := l.byNumber[n]; !known || l.links[by].Accepted {
-				l.links[i].amendedBy = append(l.links[i].amendedBy, n)
+		for _, id := range written[i].AmendedBy {
+			if by, known := l.byID[id]; !known || l.links[by].Accepted {
+				l.links[i].amendedBy = append(l.links[i].amendedBy, id)
 			}
 		}
 	}
@@ -63,21 +73,21 @@ func NewLedger(r *register.Register) *Ledger {
 		if !l.links[i].Accepted {
 			continue
 		}
-		for _, n := range adr.Supersedes {
-			if old, known := l.byNumber[n]; known && old != i && !slices.Contains(l.links[old].supersededBy, adr.Number) {
-				l.links[old].supersede(adr.Number, l.links[i].SupersedesInPart)
+		for _, id := range written[i].Supersedes {
+			if old, known := l.byID[id]; known && old != i && !slices.Contains(l.links[old].supersededBy, adr.ID()) {
+				l.links[old].supersede(adr.ID(), l.links[i].SupersedesInPart)
 			}
 		}
-		for _, n := range adr.Amends {
-			if old, known := l.byNumber[n]; known && old != i {
-				l.links[old].amendedBy = append(l.links[old].amendedBy, adr.Number)
+		for _, id := range written[i].Amends {
+			if old, known := l.byID[id]; known && old != i {
+				l.links[old].amendedBy = append(l.links[old].amendedBy, adr.ID())
 			}
 		}
 	}
 	return l
 }
 
-func (k *links) supersede(by register.ADRNumber, inPart bool) {
+func (k *links) supersede(by string, inPart bool) {
 	k.supersededBy = append(k.supersededBy, by)
 	k.Superseded, k.SupersededInPart = k.Superseded || !inPart, k.SupersededInPart || inPart
 }
@@ -99,11 +109,11 @@ func (l *Ledger) InForce() []register.ADR {
 func (l *Ledger) Of(adr register.ADR) Standing {
 	i, known := l.byPlace[place{adr.Path, adr.Line}]
 	if !known {
-		return Standing{}
+		return Standing{Successors: []string{}, AmendedBy: []string{}}
 	}
 	k := l.links[i]
 	ends := l.chainEnds(i)
-	s := Standing{InForce: k.inForce(), Successors: ids(ends), AmendedBy: ids(slices.Compact(slices.Sorted(slices.Values(k.amendedBy))))}
+	s := Standing{InForce: k.inForce(), Successors: list(ends), AmendedBy: list(slices.Compact(slices.Sorted(slices.Values(k.amendedBy))))}
 	var notes []string
 	switch successors := l.describe(ends); {
 	case k.Deprecated && successors != "":
@@ -113,7 +123,7 @@ func (l *Ledger) Of(adr register.ADR) Standing {
 	case k.Superseded:
 		notes = append(notes, "superseded"+successors)
 	case !k.Accepted:
-		notes = append(notes, cmp.Or(adr.Status, "no status")+", not in force")
+		notes = append(notes, cmp.Or(adr.Phrase, "no status")+", not in force")
 	case k.SupersededInPart:
 		notes = append(notes, "partly superseded"+successors)
 	}
@@ -129,11 +139,14 @@ func (l *Ledger) Of(adr register.ADR) Standing {
 // OfRFC returns the standing of the decisions that an RFC became. It is in force if
 // any of them is, or if the ledger lacks them all.
 func (l *Ledger) OfRFC(rfc register.RFC) Standing {
-	var all Standing
+	if i, isRecord := l.byPlace[place{rfc.Path, rfc.Line}]; isRecord {
+		return l.Of(l.adrs[i])
+	}
+	all := Standing{Successors: []string{}, AmendedBy: []string{}}
 	var notes []string
 	found := false
-	for _, n := range rfc.ADRs {
-		i, known := l.byNumber[n]
+	for _, id := range rfc.ADRIDs() {
+		i, known := l.byID[id]
 		if !known {
 			continue
 		}
@@ -141,7 +154,7 @@ func (l *Ledger) OfRFC(rfc register.RFC) Standing {
 		found, all.InForce = true, all.InForce || s.InForce
 		all.Successors, all.AmendedBy = append(all.Successors, s.Successors...), append(all.AmendedBy, s.AmendedBy...)
 		if s.Note != "" {
-			notes = append(notes, n.String()+" is "+s.Note)
+			notes = append(notes, id+" is "+s.Note)
 		}
 	}
 	all.InForce, all.Note = all.InForce || !found && rfc.State == register.Promoted, strings.Join(notes, "; ")
@@ -150,20 +163,20 @@ func (l *Ledger) OfRFC(rfc register.RFC) Standing {
 
 // chainEnds follows an ADR's successors to those that nothing wholly supersedes.
 // If they only lead round in a circle, it returns the nearest.
-func (l *Ledger) chainEnds(start int) []register.ADRNumber {
-	var ends []register.ADRNumber
+func (l *Ledger) chainEnds(start int) []string {
+	var ends []string
 	todo := slices.Clone(l.links[start].supersededBy)
-	for seen := map[register.ADRNumber]bool{}; len(todo) > 0; todo = todo[1:] {
-		n := todo[0]
-		i, known := l.byNumber[n]
+	for seen := map[string]bool{}; len(todo) > 0; todo = todo[1:] {
+		id := todo[0]
+		i, known := l.byID[id]
 		switch {
-		case seen[n], known && i == start:
+		case seen[id], known && i == start:
 		case known && l.links[i].Superseded && len(l.links[i].supersededBy) > 0:
 			todo = append(todo, l.links[i].supersededBy...)
 		default:
-			ends = append(ends, n)
+			ends = append(ends, id)
 		}
-		seen[n] = true
+		seen[id] = true
 	}
 	if ends == nil {
 		return l.links[start].supersededBy
@@ -173,13 +186,13 @@ func (l *Ledger) chainEnds(start int) []register.ADRNumber {
 }
 
 // describe returns " by ADR-0009", or "" for no successor.
-func (l *Ledger) describe(successors []register.ADRNumber) string {
+func (l *Ledger) describe(successors []string) string {
 	if len(successors) == 0 {
 		return ""
 	}
-	names := ids(successors)
-	for at, n := range successors {
-		if i, known := l.byNumber[n]; known && l.links[i].Deprecated {
+	names := slices.Clone(successors)
+	for at, id := range successors {
+		if i, known := l.byID[id]; known && l.links[i].Deprecated {
 			names[at] += " (deprecated)"
 		}
 	}

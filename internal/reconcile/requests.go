@@ -170,6 +170,12 @@ func (r *Register) EditURL(ctx context.Context) (string, error) {
 	return memory.EditURL(), err
 }
 
+// ViewURL, followed by a path, shows a file of the base. It is empty before the first pass.
+func (r *Register) ViewURL(ctx context.Context) (string, error) {
+	memory, err := r.store.Memory(ctx, r.id)
+	return memory.Repo.ViewURL, err
+}
+
 // History tells what was done to an RFC through the bot, oldest first.
 func (r *Register) History(ctx context.Context, key gate.Key) ([]gate.Moment, error) {
 	events, err := r.store.History(ctx, r.id, key)

@@ -18,12 +18,15 @@ const wildcards = "*?[{"
 
 // Covers reports whether a pattern matches a path from the repository's root.
 func Covers(pattern, name string) bool {
-	name = clean(name)
+	return pattern != "" && covers(clean(pattern), globs(pattern), clean(name))
+}
+
+func covers(plain string, globs []string, name string) bool {
 	// Brackets are also plain characters of paths, as in app/[id].
-	if strings.HasPrefix(name+"/", clean(pattern)+"/") {
-		return pattern != ""
+	if rest, opens := strings.CutPrefix(name, plain); opens && (rest == "" || rest[0] == '/') {
+		return true
 	}
-	return slices.ContainsFunc(globs(pattern), func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }
 
 // Names reports whether a pattern is an area's name, or words that hold it.

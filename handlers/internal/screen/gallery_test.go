@@ -85,7 +85,7 @@ func draw(s screen.Subject) gallery {
 			"list":       screen.List("All", many),
 			"search":     screen.Search(found),
 			"history":    screen.History(s, moments, time.UTC),
-			"adr":        screen.ADR(register.ADR{Number: 7, Title: s.Title, Status: "accepted", Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}, s.Origin),
+			"adr":        screen.ADR(register.ADR{Number: 7, Title: s.Title, Status: "accepted", Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}, query.Standing{}, s.Origin),
 			"help":       screen.Help("No "+s.Title, []screen.Usage{{Command: "/rfc list", Does: "lists"}}, text),
 		},
 		Modals: map[string]slack.ModalViewRequest{"full": screen.Full(s, 0), "second page": screen.Full(s, 1)},

@@ -18,12 +18,29 @@ import (
 // row is an RFC in one line, which leads to its card or else to its entry.
 func (s Subject) row() richtext.Paragraph {
 	runs := []richtext.Run{
-		richtext.Text(marks[s.State] + " "),
+		richtext.Text(s.mark() + " "),
 		richtext.Link(strings.TrimSpace(s.Origin+" "+s.ID()), cmp.Or(s.Link, s.URL)),
 	}
 	runs = append(runs, titleRuns(richtext.Text(" "+richtext.Clip(s.Title, 120)))...)
 	runs = append(runs, richtext.Text(" · "), richtext.Italic(s.stateWords()))
-	return richtext.Paragraph{Kind: richtext.Line, Runs: runs}
+	return richtext.Paragraph{Kind: richtext.Line, Runs: append(runs, remark(s.Standing.Note)...)}
+}
+
+const endedMark = "🗄️"
+
+func (s Subject) mark() string {
+	if s.Standing.Ended {
+		return endedMark
+	}
+	return marks[s.State]
+}
+
+// remark follows an entry's title in a list.
+func remark(words string) []richtext.Run {
+	if words == "" {
+		return nil
+	}
+	return []richtext.Run{richtext.Text(" · "), richtext.Italic(richtext.Clip(words, 200))}
 }
 
 func (s Subject) stateWords() string {
@@ -73,12 +90,34 @@ func Search(found []Found) Message {
 	for _, f := range found {
 		runs := []richtext.Run{richtext.Link(strings.TrimSpace(f.Origin+" "+f.ID), f.URL)}
 		runs = append(runs, titleRuns(richtext.Bold(" "+richtext.Clip(f.Title, 120)))...)
+		runs = append(runs, remark(f.Described(f.Status))...)
 		if words := excerpt(strings.TrimPrefix(f.Excerpt, "Proposal. "), 300); len(words) > 0 {
 			runs = append(append(runs, richtext.Text("\n")), words...)
 		}
 		doc = append(doc, richtext.Of(richtext.Prose, runs...)...)
 	}
 	return compose(whileRoom(doc, 5000, "Add a word to narrow the search."))
+}
+
+// Decision is a row of /rfc decisions. Why may say how it bears on a path.
+type Decision struct {
+	query.ADR
+	Origin, URL, Why string
+}
+
+// Decisions answers /rfc decisions.
+func Decisions(title string, decisions []Decision, closing string) Message {
+	var doc richtext.Doc
+	for _, d := range decisions {
+		mark := marks[gate.CardPromoted]
+		if !d.InForce {
+			mark = endedMark
+		}
+		runs := []richtext.Run{richtext.Text(mark + " "), richtext.Link(strings.TrimSpace(d.Origin+" "+d.ID), d.URL)}
+		runs = slices.Concat(runs, titleRuns(richtext.Text(" "+richtext.Clip(d.Title, 120))), remark(d.Note), remark(d.Why))
+		doc = append(doc, richtext.Paragraph{Kind: richtext.Line, Runs: runs})
+	}
+	return compose(titled(title, whileRoom(doc, maxMessage-1000, "/rfc search finds any of them.")), prose(closing))
 }
 
 // History answers /rfc history, newest first so that a long one loses its oldest lines.
@@ -98,9 +137,9 @@ func History(s Subject, oldestFirst []gate.Moment, zone *time.Location) Message 
 }
 
 // ADR answers /rfc show for a decision.
-func ADR(adr register.ADR, origin string) Message {
-	title := richtext.Clip(strings.TrimSpace(origin+" "+adr.Number.String())+": "+adr.Title, 400)
-	about := strings.Join(slices.DeleteFunc([]string{adr.Status, adr.Date, adr.Path}, func(s string) bool { return s == "" }), " · ")
+func ADR(adr register.ADR, standing query.Standing, origin string) Message {
+	title := richtext.Clip(strings.TrimSpace(origin+" "+adr.ID())+": "+adr.Title, 400)
+	about := strings.Join(slices.DeleteFunc([]string{standing.Described(adr.Phrase), adr.Date, adr.Path}, func(s string) bool { return s == "" }), " · ")
 	return compose(titled(title, prose(richtext.Clip(about, 400))), fit(richtext.Markdown(adr.Body()), maxMessage-1500, restOnGitHub))
 }
 

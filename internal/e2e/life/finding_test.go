@@ -93,6 +93,33 @@ func TestListShowSearchHistoryAndHome(t *testing.T) {
 	r.Contains(theirs["Recent decisions"], "Proposal 1")
 }
 
+func TestAReplacedDecisionSaysSoEverywhere(t *testing.T) {
+	r := start(t, 1, "")
+	promote(r, first)
+	r.Command(author, "raise Amounts are cents")
+	r.Submit(author, rig.Values{"proposal": "Money is an integer.", "applies_to": "billing/**, *.sql"})
+	r.Card(second, "open", "Applies to", "billing/**")
+	r.Land(second)
+	r.Act(author, second, "revise", rig.Values{"proposal": "Money is an integer, in yen too.", "applies_to": "billing/**"})
+	r.Card(second, "open", "yen")
+	r.Contains(ask(r, "", member, "search what did we decide about yen?"), second)
+	r.Land(second)
+	r.Act(approver, second, "approve_with_notes", rig.Values{"supersedes": "1"})
+	r.Land("Promote")
+
+	const replaced = "ADR-0001 is superseded by ADR-0002"
+	r.Card(first, "promoted", "Not in force: "+replaced)
+	r.Contains(ask(r, "", member, "list all"), replaced)
+	r.Contains(home(t, r, member)["Recent decisions"], replaced)
+	for _, typed := range []string{"decisions all", "show ADR-1", "search rule applies"} {
+		r.Contains(ask(r, "", member, typed), "superseded by ADR-0002")
+	}
+	r.Contains(ask(r, "", member, "decisions"), "ADR-0002", "Amounts are cents")
+	r.Lacks(ask(r, "", member, "decisions"), "ADR-0001")
+	r.Contains(ask(r, "", member, "decisions billing/tax.go"), "ADR-0002", "applies to billing/**")
+	r.Contains(ask(r, "", member, "decisions db/1.sql"), "none")
+}
+
 func TestAShortcutRaisesFromAMessageAndLinksBack(t *testing.T) {
 	r := start(t, 0, "")
 	ts, err := r.Slack.Say(fakeslack.Say{User: member, Text: "We should *drop* IE & Edge. Ask @approver2."})

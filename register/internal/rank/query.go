@@ -50,6 +50,9 @@ func Parse(typed string) *Query {
 			all = append(all, term{word: word, stem: stem(word), weight: 1})
 		}
 	}
+	if meant := withoutAsking().Replace(typed); strings.ContainsFunc(meant, unicode.IsLetter) {
+		typed = meant
+	}
 	for run := range strings.FieldsFuncSeq(typed, func(r rune) bool { return !unspaced(r) }) {
 		all = append(all, pairsOf([]rune(run))...)
 	}
@@ -63,6 +66,8 @@ func Parse(typed string) *Query {
 		}
 		if t.weight == 0 {
 			t.weight = 1
+		} else if vagueWords()[t.word] {
+			t.weight = 0.15
 		}
 		if q.terms = append(q.terms, t); !t.literal && t.word[0] < utf8.RuneSelf {
 			q.opening[t.word[0]] |= secondLetter(t.word) | secondLetter(t.stem)

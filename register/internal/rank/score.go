@@ -29,11 +29,13 @@ type tally struct {
 const (
 	saturation    = 1.5
 	lengthCounts  = 0.6
-	titleBonus    = 0.8
+	titleBonus    = 1.6
 	togetherBonus = 0.3
 	nearBytes     = 120
 	// A text is relevant if it has this share of the query, where rare terms weigh more.
 	leastShare = 0.34
+	// One that lacks a term must also have this much of the best score.
+	leastOfBest = 0.3
 )
 
 // Rank scores each text. A term counts for less the more of them have it.
@@ -55,7 +57,7 @@ func (q *Query) Rank(texts []Text) []Result {
 		weights[t] = term.weight * math.Log(1+(float64(len(texts))+1)/(max(spread[t], 2)+0.5))
 		total += weights[t]
 	}
-	results := make([]Result, len(texts))
+	results, best := make([]Result, len(texts)), 0.0
 	for i, found := range tallies {
 		norm := saturation * (1 - lengthCounts + lengthCounts*float64(len(texts[i].Text))/meanLength)
 		r, share := Result{All: n > 0, At: found.at}, 0.0
@@ -65,7 +67,12 @@ func (q *Query) Rank(texts []Text) []Result {
 			share += weight / total * (min(found.text[t], 1) + found.title[t])
 		}
 		if r.Score *= 1 + togetherBonus*float64(found.together)/float64(max(n, 1)); r.All || share >= leastShare {
-			results[i] = r
+			results[i], best = r, max(best, r.Score)
+		}
+	}
+	for i, r := range results {
+		if !r.All && r.Score < leastOfBest*best {
+			results[i] = Result{}
 		}
 	}
 	return results

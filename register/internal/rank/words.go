@@ -116,9 +116,20 @@ var askingWords = wordSet(`a about again all allowed already also am an and any 
 	just ll m many may me much must my need no not now of ok okay on one or other our ours out please re regarding s shall should so some someone something still
 	t tell than that the their them then there these they this those to up us use used uses using ve was wasn way we were what when where whether which while
 	who whom whose why will with won would yet you your
-	adr adrs agree agreed choose chose decide decided decision decisions know picked policy rfc rfcs say says think
+	adr adrs agree agreed choose chose decide decided know picked rfc rfcs say says think
 	aber als auf aus bei das dass dem den der des die ein eine einen entschieden es für haben ich im ist mit nutzen oder sind statt über und uns von wann warum welche welcher welches wer werden wie wir wird wo zu zum zur
 	avons comment dans de décidé du en est et la le les nous où pour pourquoi que quel quelle qui quoi sur un une
 	cómo con cuál decidimos del dónde el las los para por qué se sobre una y como da dos o os uma
-	в где для зачем и как какая какие какой когда ли мы на насчёт о об по почему про решили с у что это
-	什么 我们 为什 怎么 如何 关于 决定 決定 決め 哪里 是否`)
+	в где для зачем и как какая какие какой когда ли мы на насчёт о об по почему про решили с у что это`)
+
+// withoutAsking does the same for Chinese and Japanese, whose words stand within a run.
+var withoutAsking = sync.OnceValue(func() *strings.Replacer {
+	var pairs []string
+	for word := range strings.FieldsSeq("为什么 什么 我们 怎么 如何 关于 决定 決定 決め 哪里 是否 应该 的 是 了 吗 呢 何") {
+		pairs = append(pairs, word, " ")
+	}
+	return strings.NewReplacer(pairs...)
+})
+
+// vagueWords are often how a question is put, and sometimes what it is about.
+var vagueWords = wordSet(`approach convention conventions decision decisions guidance handle handling plan policy position rule rules stance strategy`)
