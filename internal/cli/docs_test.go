@@ -64,7 +64,7 @@ func TestManualNamesEveryJSONField(t *testing.T) {
 	page := manualPage(t, "commands.md")
 	for _, output := range []reflect.Type{
 		reflect.TypeFor[query.WholeRFC](), reflect.TypeFor[query.Option](), reflect.TypeFor[query.WholeADR](),
-		reflect.TypeFor[query.Hit](), reflect.TypeFor[shownFinding](), reflect.TypeFor[outcome](),
+		reflect.TypeFor[query.Hit](), reflect.TypeFor[query.Governing](), reflect.TypeFor[shownFinding](), reflect.TypeFor[outcome](),
 	} {
 		for _, field := range reflect.VisibleFields(output) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -19,7 +19,7 @@ type RFC struct {
 	ADRs   []string       `json:"adrs"`
 	Serves string         `json:"serves"`
 	File   string         `json:"file,omitempty"` // of a proposal that has its own
-	Note   string         `json:"note,omitempty"`           // on the standing of the decisions that it became
+	Note   string         `json:"note,omitempty"` // on the standing of the decisions that it became
 }
 
 // ListRFC returns an RFC's row. Its File is the path within the repository.

@@ -7,15 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rfcgate/rfcgate/internal/testenv"
 	"github.com/rfcgate/rfcgate/register"
 )
 
 func corpus(t *testing.T, repository string) *register.Register {
 	t.Helper()
-	root := "../../../shared/corpus/" + repository
-	if _, err := os.Stat(root); err != nil {
-		t.Skip("the corpus is absent")
-	}
+	root := path.Join(testenv.Corpus(t), repository)
 	var layout register.Layout
 	if repository == "react-rfcs" {
 		layout.Proposals = "text"
@@ -68,7 +66,7 @@ func TestQuestionsOnOtherSubjectsFindNothing(t *testing.T) {
 	for _, repository := range []string{"mercury-composable", "mercury-go", "hyades", "madr", "log4brains", "react-rfcs"} {
 		r := corpus(t, repository)
 		for _, question := range []string{
-			"what did we decide about penguins?", "what is our policy on holidays?", "who waters the plants in the kitchen?",
+			"what did we decide about penguins?", "what is our policy on pensions?", "who waters the plants in the kitchen?",
 			"which espresso machine should we buy?", "can I expense a hotel for the conference?", "会議室の予約はどうしますか",
 		} {
 			if hits := Search(r, question); len(hits) > 0 {
