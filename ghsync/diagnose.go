@@ -3,6 +3,7 @@ package ghsync
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func (r *Repository) diagnose(ctx context.Context) []diagnosis.Finding {
 	} else if fault := r.baseFault(); fault.Cause != "" {
 		findings = append(findings, filesTrial.Fail(fault.Cause, fault.Fix))
 	} else {
-		findings = append(findings, diagnoseFiles(r.base.files))
+		findings = append(findings, diagnoseFiles(r.base.files, r.base.commit.FS(ctx, nil)))
 	}
 	return slices.Concat(findings, r.diagnoseRules(ctx), r.diagnoseLabelsAndReviewers(ctx))
 }
@@ -127,15 +128,23 @@ func (r *Repository) diagnoseToken(ctx context.Context) diagnosis.Finding {
 	return permissionsTrial.Pass("The token can read. GitHub does not say whether it may write to Contents, Pull requests and Commit statuses, as it must.")
 }
 
-func diagnoseFiles(files register.Files) diagnosis.Finding {
+func diagnoseFiles(files register.Files, root fs.FS) diagnosis.Finding {
 	parsed, err := register.Parse(files)
 	if err != nil {
 		return filesTrial.Fail(err.Error(), "Fix that file on the base branch.")
 	}
-	if _, ok := files.Content[files.Register]; !ok {
+	findings := parsed.Lint()
+	if i := slices.IndexFunc(findings, func(f register.Finding) bool { return f.Rule == "unreadable-file" }); i >= 0 {
+		return filesTrial.Warn(findings[i].Path+": "+findings[i].Message+".", "Run rfcgate lint in a checkout to see every finding.")
+	}
+	if _, ok := files.Content[files.Register]; !ok && !files.Folder {
+		if folder := register.FindProposals(root); folder != "" {
+			return filesTrial.Warn("There is no "+files.Register+", but "+folder+" has one file for each entry.",
+				"To propose and decide there, run rfcgate init --proposals "+folder+" and merge the file that it writes. Otherwise the first RFC will create "+files.Register+".")
+		}
 		return filesTrial.Warn("There is no "+files.Register+"; the first RFC will create it.", "If the register is in another folder, name that with --dir, or dir in the settings.")
 	}
-	for _, finding := range parsed.Lint() {
+	for _, finding := range findings {
 		if finding.Severity == register.Error {
 			return filesTrial.Warn(fmt.Sprintf("%s:%d: %s.", finding.Path, finding.Line, finding.Message), "Run rfcgate lint in a checkout to see every finding.")
 		}

@@ -52,7 +52,7 @@ func (s fileStyle) arrange(given []namedValue, whole bool) (fields []newField) {
 			if i := slices.IndexFunc(given, func(g namedValue) bool { return fieldName(g.name) == f.name }); i >= 0 {
 				field.value = given[i].value
 				if f.name == "status" {
-					field.value = capitalizedLike(field.value, strings.TrimLeft(f.value, `[{("'*_`))
+					field.value = e.statusLike(f, field.value)
 				}
 			} else if !whole || f.form != inColumn && !required {
 				continue

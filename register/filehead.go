@@ -74,7 +74,7 @@ func parseFile(name string, content []byte, file fileHead) (*entry, error) {
 // parseFileOpening reads a title that opens a file, and the fields right below it.
 func parseFileOpening(name string, content []byte) (*entry, error) {
 	if len(content) > maxEntrySize {
-		return nil, &FileError{name, 0, fmt.Sprintf("the ADR is larger than the limit of %d MB; move long material to files of its own", maxEntrySize>>20)}
+		return nil, &FileError{name, 0, fmt.Sprintf("the file is larger than the limit of %d MB; move long material to files of its own", maxEntrySize>>20)}
 	}
 	d, err := newDocument(name, content)
 	if err != nil {

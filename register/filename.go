@@ -17,7 +17,7 @@ const (
 	fileIgnored  fileRole = iota // not a document
 	fileAside                    // an index, a licence or an attachment
 	fileTemplate                 // what new entries start from
-	fileForeign                  // an entry in another markup than Markdown
+	fileForeign                  // an entry in another markup than Markdown, or in a folder of its own
 	fileEntry
 )
 
@@ -69,8 +69,13 @@ func readFileName(name string) fileName {
 	f.readSlot()
 	folders := strings.Split(strings.ToLower(dir), "/")
 	language, _, _ := strings.Cut(strings.ToLower(f.stem), ".") // README.de.md
-	switch {
+	switch parent := (fileName{stem: path.Base(dir)}); {
 	case f.number > 0 || f.date != "":
+	case dir != "" && parent.readSlot() && parent.number > 0 && parent.rest != "" && parent.slot[0] == '0':
+		// A folder for one entry, as in 0012-keep-carts/README.md.
+		if f.role = fileAside; language == "readme" || language == "index" {
+			f.role, f.number = fileForeign, parent.number
+		}
 	case f.role == fileEntry && (f.isTemplate() || slices.Contains(folders, "templates")):
 		f.role = fileTemplate
 	case f.isTemplate(), slices.Contains(asideNames, language), f.stem == "",
@@ -80,13 +85,14 @@ func readFileName(name string) fileName {
 	return f
 }
 
-func (f *fileName) readSlot() {
+// readSlot cuts the stem at its number, date or placeholder, and reports whether it has one.
+func (f *fileName) readSlot() bool {
 	rest := f.stem
 	if len(rest) >= len("20260105") && rest[0] == '2' {
 		if m := datedName().FindStringSubmatchIndex(rest); m != nil {
 			if f.date = calendarDate(rest[m[2]:m[3]], rest[m[4]:m[5]], rest[m[6]:m[7]]); f.date != "" {
 				f.slot, f.rest = rest[:m[7]], rest[m[7]:]
-				return
+				return true
 			}
 		}
 	}
@@ -102,9 +108,10 @@ func (f *fileName) readSlot() {
 		f.number = number
 	case len(slot) < 3 || strings.Trim(slot, "x") != "" && strings.Trim(slot, "n") != "" && slot != "yyyymmdd":
 		f.rest = f.stem
-		return
+		return false
 	}
 	f.prefix, f.slot, f.rest = f.stem[:len(f.stem)-len(rest)], rest[:end], rest[end:]
+	return true
 }
 
 func (f fileName) words() []string {

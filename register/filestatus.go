@@ -101,14 +101,7 @@ func (e *entry) withStatus(words, reference, id string) []splice {
 			continue
 		}
 		s := e.statusOf(f)
-		model := s.at.of(f.value)
-		if model == "" && f.form != inMatter {
-			model = "Status"
-		}
-		text := capitalizedLike(words, strings.Trim(model, `[{"'`))
-		if strings.HasSuffix(words, " by") && model == strings.ToUpper(model) {
-			text = capitalizedLike(words, "Status")
-		}
+		text := e.statusLike(f, words)
 		switch {
 		case f.form == inMatter:
 			value := f.value[:s.at.start] + joinSome(" ", text, id) + f.value[s.at.end:]
@@ -132,6 +125,16 @@ func (e *entry) withStatus(words, reference, id string) []splice {
 		}
 	}
 	return slices.Concat(splices, e.repeatStatus(statusWord(words)))
+}
+
+// statusLike gives a status the case of a field's, or else the usual one for its form.
+func (e *entry) statusLike(f headField, words string) string {
+	s := e.statusOf(f)
+	model := strings.TrimLeft(s.at.of(f.value), `[{("'`)
+	if model == "" && f.form != inMatter || model != strings.ToLower(model) && (s.state == Unknown || strings.ContainsAny(words, "\n[") || strings.HasSuffix(words, " by")) {
+		model = "Status"
+	}
+	return capitalizedLike(words, model)
 }
 
 // filled gives a field of a file a new value.

@@ -126,7 +126,10 @@ func (f *folder) add(file folderFile, content []byte, head fileHead) {
 	lose := func(why Finding) {
 		f.findings, f.lost = append(f.findings, why), append(f.lost, lostEntry{file.number, why})
 	}
-	if file.role == fileForeign {
+	if file.role == fileForeign && documentRole(file.ext) == fileEntry {
+		lose(Finding{file.path, 1, ruleUnreadableFile, Warning, id + " has a folder of its own, so only its number is read", "move it to " + path.Dir(file.path) + ".md", id})
+		return
+	} else if file.role == fileForeign {
 		lose(Finding{file.path, 1, ruleUnreadableFile, Warning, id + " is not Markdown, so only its number is read", "convert it to Markdown", id})
 		return
 	}

@@ -55,7 +55,7 @@ var linkRules = []linkRule{
 // lacksBacklink reports whether a link lacks its other side. MADR records a
 // supersession in the old ADR's front matter alone, so that needs none.
 func (link linkRule) lacksBacklink(from ADR, to *ADR) bool {
-	if status, _ := from.parsed().field("status"); link.field == "superseded by" && status.form == inMatter || from.Number == 0 && !from.parsed().hasNumber() {
+	if status, _ := from.parsed().field("status"); link.field == "superseded by" && (status.form == inMatter || from.parsed().isRecordFile()) || from.Number == 0 && !from.parsed().hasNumber() {
 		return false
 	}
 	return to != nil && !slices.Contains(link.back(*to), from.Number)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -49,7 +50,7 @@ func (c *Checkout) loadWorking(ctx context.Context) (register.Files, error) {
 	return files, err
 }
 
-var placeholderName = regexp.MustCompile(`(?i)(^|[-_/])(000+|xxx+)[-_][^/]*$`)
+var placeholderName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[-_/])(000+|xxx+)[-_][^/]*$`) })
 
 // unmerged returns the proposals that the published branch lacks. Where that has none
 // to go by, it returns those that wait for their number.
@@ -63,16 +64,17 @@ func (c *Checkout) unmerged(ctx context.Context, files register.Files) (names []
 	}
 	for name := range files.Content {
 		inFolder := files.Register == "." || strings.HasPrefix(name, files.Register+"/")
-		if inFolder && !published[c.FromTop(name)] && (len(published) > 0 || placeholderName.MatchString(name)) {
+		if inFolder && !published[c.FromTop(name)] && (len(published) > 0 || placeholderName().MatchString(name)) {
 			names = append(names, name)
 		}
 	}
-	if len(published) > 0 {
+	if len(published) > 0 || len(names) == 0 {
 		return names
 	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		// MADR's first decision is number 0.
-		r, err := register.Parse(files)
-		return err != nil || slices.ContainsFunc(r.Find("0"), func(rfc register.RFC) bool { return rfc.Path == name })
-	})
+	r, err := register.Parse(files)
+	if err != nil {
+		return names
+	}
+	first := r.Find("0") // MADR's first decision has that number
+	return slices.DeleteFunc(names, func(name string) bool { return len(first) > 0 && first[0].Path == name })
 }

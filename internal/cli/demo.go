@@ -148,6 +148,10 @@ func (a *app) noteMissingRegister(options sandboxOptions) {
 	if _, found := files.Content[files.Register]; found || err != nil {
 		return // the bot reports files that it cannot read
 	}
+	if folder := register.FindProposals(root); folder != "" && options.dir == "" {
+		a.notef("%s has no %s, but %s has one file for each entry. To try that folder, run rfcgate init --proposals %[3]s there first.", options.Repo, files.Register, folder)
+		return
+	}
 	var elsewhere []string
 	for _, depth := range []string{"", "*/", "*/*/", "*/*/*/"} {
 		matches, _ := fs.Glob(root, depth+"RFC.md") // the pattern is well formed

@@ -23,8 +23,8 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init [PATH]",
 		Short: "Start a register, or adopt a folder of proposals",
 		Long: `Write whichever of RFC.md and ADR.md is missing, and say how to set up the merge
-driver. A repository that has a folder of ADR files keeps it as its ledger. One that
-already keeps a file for each proposal gets no RFC.md: adopt that folder with --proposals.
+driver. A repository that already keeps a file for each RFC or ADR gets no RFC.md
+unasked: adopt that folder with --proposals, or keep it as the ledger with --dir.
 
 --proposals, --dir and --ledger are recorded in ` + register.LayoutFile + `, so that
 no other command needs them.`,
@@ -50,7 +50,7 @@ func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, given, dryRun
 	var offer string // a folder that could be the register
 	made, err := makeChange(ctx, c, dryRun, func(files register.Files) (register.Files, error) {
 		if _, started := files.Content[files.Register]; !given && !started && !files.Folder {
-			if offer = c.FindProposals(); offer != "" && holdsProposals(files, offer) {
+			if offer = c.FindProposals(); offer != "" {
 				return files, nil
 			}
 		}
@@ -68,11 +68,8 @@ func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, given, dryRun
 		return located(c, err)
 	}
 	after, p := made.after, a.printer()
-	if _, started := after.Content[after.Register]; !started && !after.Folder {
-		p.printf("%s has one file for each proposal, so no RFC.md was started beside it.\n\n", c.Display(offer))
-		p.printf("To use that folder, run:\n\n    rfcgate init --proposals %s\n\n", c.Display(offer))
-		p.printf("To start an RFC.md all the same, run:\n\n    rfcgate init --dir %s\n", c.Display(path.Dir(after.Register)))
-		return p.flush()
+	if offer != "" {
+		return offerFolder(p, c, after, offer)
 	}
 	if dryRun {
 		return a.printDiff(made)
@@ -87,9 +84,6 @@ func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, given, dryRun
 	if slices.Contains(made.paths(), register.LayoutFile) {
 		p.printf("Recorded that in %s; commit it\n", c.Display(register.LayoutFile))
 	}
-	if offer != "" {
-		p.printf("\nTo propose in %s itself, one file each, delete %s and run:\n\n    rfcgate init --proposals %[1]s\n", c.Display(offer), c.Display(after.Register))
-	}
 	if after.Folder {
 		return a.describeFolder(p, c, after)
 	}
@@ -103,15 +97,17 @@ func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, given, dryRun
 	return p.flush()
 }
 
-// holdsProposals reports whether a team proposes in a folder. One with nothing but
-// decisions is a ledger, which an RFC.md feeds.
-func holdsProposals(files register.Files, folder string) bool {
-	if folder != files.Ledger {
-		return true
+// offerFolder says how to adopt a folder that init has found, and left alone.
+func offerFolder(p *printer, c *checkout.Checkout, files register.Files, folder string) error {
+	purpose := "To start an RFC.md all the same"
+	if folder == files.Ledger {
+		p.printf("Using %s\n\n", c.Display(folder))
+		purpose = "To propose in an RFC.md, and write only the decisions there"
 	}
-	files.Folder, files.Register = true, folder
-	r, err := register.Parse(files)
-	return err == nil && slices.ContainsFunc(r.RFCs, func(rfc register.RFC) bool { return rfc.State == register.Open || rfc.State == register.Parked })
+	p.printf("%s has one file for each entry, so no RFC.md was started beside it.\n\n", c.Display(folder))
+	p.printf("To propose and decide in that folder, run:\n\n    rfcgate init --proposals %s\n\n", c.Display(folder))
+	p.printf("%s, run:\n\n    rfcgate init --dir %s\n", purpose, c.Display(path.Dir(files.Register)))
+	return p.flush()
 }
 
 // describeFolder says how a folder of proposals reads, and what to do next.
