@@ -147,7 +147,7 @@ func (e *entry) takeTitle(b markdown.Block) {
 
 func isSectionName(name string) bool {
 	name = plainLabel(name)
-	return partNamed(name) != partNone || roleOf(name) != roleOther || sectionLabels()[name] != "" || fieldLabels()[name] != ""
+	return partNamed(name) != partNone || roleOf(name) != roleOther || sectionLabels()[name] != "" || fieldLabels()[name] != "" && fieldLabels()[name] != "title"
 }
 
 // plainLabel returns a label or a heading in lower case, without marks and remarks.
@@ -195,8 +195,10 @@ func (e *entry) readFileFields() {
 			continue
 		case b.Level > 0:
 			label := plainLabel(e.text[b.Start:b.End])
-			if end = e.readFieldSection(i, fieldLabels()[label], inHead); end > 0 {
-				break
+			if b.Level > 1 || isSectionName(label) {
+				if end = e.readFieldSection(i, fieldLabels()[label], inHead); end > 0 {
+					break
+				}
 			}
 			if e.level == 0 && !inSections && (b.Level == 1 && !isSectionName(label) || opensWithID(e.text[b.Start:b.End])) {
 				e.readFileTitle(b)

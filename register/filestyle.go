@@ -37,6 +37,9 @@ func (f *folder) style(withTemplate bool) fileStyle {
 		s.template, s.models = f.template, append([]*entry{f.template}, s.neighbours...)
 	}
 	s.lead = cmp.Or(s.modelWith("status"), s.modelWith("date", "raised"))
+	if s.templateHas("date") || s.templateHas("raised") {
+		s.lead = s.template
+	}
 	if path.Base(f.path) == "decisions" {
 		s.parts = madrParts
 	}
@@ -44,8 +47,13 @@ func (f *folder) style(withTemplate bool) fileStyle {
 	return s
 }
 
+// modelWith returns the first model that has one of the fields, or nil. A superseded
+// proposal has a status even where no other does, so it shows nothing.
 func (s fileStyle) modelWith(names ...string) *entry {
-	return learn(s.models, nil, func(e *entry) (*entry, bool) { _, ok := e.field(names...); return e, ok })
+	return learn(s.models, nil, func(e *entry) (*entry, bool) {
+		f, ok := e.field(names...)
+		return e, ok && (f.name != "status" || !e.isProposalFile() || e.statusOf(f).phrase != "superseded")
+	})
 }
 
 // templateHas reports whether the template has a field.
@@ -75,7 +83,8 @@ var statusSynonyms = [...][]string{
 func (s fileStyle) statusWord(column int, e *entry, own map[string]State) string {
 	for _, other := range s.neighbours {
 		// An ADR that a promotion writes is accepted, whatever else a ledger holds.
-		if st, _ := other.status(); st.phrase == statusLanguages[0][column] || other.isProposalFile() && slices.Contains(statusSynonyms[column], st.phrase) {
+		st, _ := other.status()
+		if st.state != Unknown && (st.phrase == statusLanguages[0][column] || other.isProposalFile() && slices.Contains(statusSynonyms[column], st.phrase)) {
 			return st.written
 		}
 	}
@@ -166,9 +175,12 @@ func (s fileStyle) heading(name string, number int, title string) string {
 	if len(s.models) > 0 && s.models[0].level == 0 && readFileName(path.Base(name)).title() == title {
 		return ""
 	}
-	head := fileHead{name: fileName{number: number}}
+	head, fallback := fileHead{name: fileName{number: number}}, fmt.Sprintf("%d. ", number)
+	if number == 0 {
+		fallback = string(s.kind) + ": "
+	}
 	// The title itself may open with something like a number, or be a section's name.
-	for _, opening := range []string{s.titleOpening(number), fmt.Sprintf("%d. ", number)} {
+	for _, opening := range []string{s.titleOpening(number), fallback} {
 		heading := "# " + opening + escapeTitle(title)
 		if got, err := parseFile("", []byte(heading), head); err == nil && got.title == title {
 			return heading

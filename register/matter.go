@@ -105,10 +105,13 @@ func matterList(value string) string {
 	if isFlowList(value) {
 		value = value[1 : len(value)-1]
 	}
-	if strings.Trim(value, "0123456789-,\"' \n") != "" {
-		return value
+	items := strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '\n' })
+	for i, item := range items {
+		if n, ok := kindADR.typed(strings.Trim(item, `-"' `)); ok && n <= 9999 {
+			items[i] = kindADR.id(n)
+		}
 	}
-	return enclose("ADR-", strings.Join(strings.FieldsFunc(value, func(r rune) bool { return r < '0' || r > '9' }), ", ADR-"), "")
+	return strings.Join(items, ",")
 }
 
 // withMatter sets a key of the front matter, which it adds if there is none.

@@ -74,6 +74,25 @@ func TestRealRegistersTakeARaiseAndAPromotion(t *testing.T) {
 	}
 }
 
+// BenchmarkListFolder lists a ledger of 1,000 files.
+func BenchmarkListFolder(b *testing.B) {
+	dir := b.TempDir()
+	if err := os.MkdirAll(filepath.Join(dir, "doc", "adr"), 0o777); err != nil {
+		b.Fatal(err)
+	}
+	prose := strings.Repeat("Carts move out of process memory, so that a deploy no longer empties them all.\n", 4)
+	for n := 1; n <= 1000; n++ {
+		text := fmt.Sprintf("# %d. Decision %[1]d\n\nDate: 2026-11-30\n\n## Status\n\nAccepted\n\n## Context\n\n%s\n## Decision\n\n%[2]s\n## Consequences\n\n%[2]s", n, prose)
+		if err := os.WriteFile(filepath.Join(dir, "doc", "adr", fmt.Sprintf("%04d-decision.md", n)), []byte(text), 0o666); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		succeed(b, dir, "list", "--adrs")
+	}
+}
+
 // BenchmarkCommands is for profiles. testdata/versus-adr-tools.sh times whole processes.
 func BenchmarkCommands(b *testing.B) {
 	var text bytes.Buffer
