@@ -37,7 +37,9 @@ func TestManualListsEveryCommand(t *testing.T) {
 	documented := captured("`([a-z-]+)`", strings.Join(captured("(?m)^\\| (`.*?) \\|", table), " "))
 	built := []string{"completion"}
 	for _, cmd := range new(app).rootCommand().Commands() {
-		built = append(built, cmd.Name())
+		if cmd.Runnable() {
+			built = append(built, cmd.Name())
+		}
 	}
 	slices.Sort(documented)
 	slices.Sort(built)
@@ -77,7 +79,7 @@ func TestManualNamesEveryJSONField(t *testing.T) {
 
 func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 	for _, cmd := range new(app).rootCommand().Commands() {
-		if !strings.Contains(cmd.Example, "rfcgate "+cmd.Name()) {
+		if cmd.Runnable() && !strings.Contains(cmd.Example, "rfcgate "+cmd.Name()) {
 			t.Errorf("%s has no example", cmd.Name())
 		}
 		for _, example := range captured(`rfcgate `+cmd.Name()+`((?:\\\n|[^\n|])*)`, cmd.Example) {
@@ -93,7 +95,7 @@ func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 // TestManualsExamplesRun runs each page's shell blocks, in order, in a new repository.
 func TestManualsExamplesRun(t *testing.T) {
 	dir := t.TempDir()
-	for name, setup := range map[string]string{"commands.md": "", "agents.md": "exec rfcgate init\n"} {
+	for name, setup := range map[string]string{"commands.md": "", "agents.md": "exec rfcgate init\n", "memory.md": "exec rfcgate init\n"} {
 		blocks := captured("(?s)```sh\n(.*?)```", manualPage(t, name))
 		script := "[!exec:sh] skip\nexec git init\nexec git commit --allow-empty -m start\n" + setup +
 			"exec sh -ex page.sh\nstdout RFC-0001\n-- page.sh --\n" + strings.Join(blocks, "")

@@ -23,7 +23,7 @@ func (a *app) forCommand() *cobra.Command {
 		Long: `List the decisions in force whose "Applies to" covers any of the files or folders,
 then those whose text names one. The paths need not exist. Finding nothing is no error.`,
 		Example: `  rfcgate for billing/tax.go
-  rfcgate for $(git diff --name-only main) --json`,
+  git diff --name-only main | xargs rfcgate for --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 || slices.Contains(args, "") {
 				return usagef("PATH is missing or empty; name a file or a folder")

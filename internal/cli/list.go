@@ -65,7 +65,11 @@ func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 			if rfc.Path != "" {
 				item.File = r.checkout.Display(rfc.Path)
 			}
-			items, rows = append(items, item), append(rows, []string{item.ID, string(item.Status), item.Raised, strings.Join(item.ADRs, ","), noted(item.Title, item.Note)})
+			if asJSON {
+				items = append(items, item)
+			} else {
+				rows = append(rows, []string{item.ID, string(item.Status), item.Raised, strings.Join(item.ADRs, ","), noted(item.Title, item.Note)})
+			}
 		}
 	}
 	defer a.noteDoubts(r, func(path string) bool {
@@ -74,7 +78,7 @@ func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 	if asJSON {
 		return a.printJSON(items)
 	}
-	if len(items) == 0 {
+	if len(rows) == 1 {
 		a.noteNone(r, r.files.Register, states, "RFCs")
 	}
 	return a.printTable(rows)

@@ -59,7 +59,8 @@ Exit status: 0 success, 1 a lint error or a refusal, 2 wrong usage.`,
 	addGroup(root, "Edit a checkout:", a.raiseCommand(), a.reviseCommand(), a.renumberCommand())
 	addGroup(root, "Record a ruling in a checkout:", a.promoteCommand(), a.withdrawCommand(), a.parkCommand(),
 		a.reactivateCommand(), a.settleCommand(), a.holdCommand(), a.amendCommand(), a.deprecateCommand())
-	addGroup(root, "Set up:", a.initCommand(), a.manifestCommand(), a.doctorCommand(), a.mergeDriverCommand())
+	addGroup(root, "Set up:", a.initCommand(), a.manifestCommand(), a.doctorCommand(), a.mergeDriverCommand(), a.mcpCommand())
+	addMemoryHelp(root)
 	return root
 }
 
