@@ -188,3 +188,20 @@ func kindIn(files Files, found []folderFile) entryKind {
 	}
 	return kindRFC
 }
+
+// Naming says how a register's entries are named.
+type Naming struct {
+	// Prefix opens a proposal's id: "RFC", or "ADR" in a folder of ADRs.
+	Prefix string
+	// ByDate and LedgerByDate are set for a folder whose files have dates for numbers.
+	ByDate, LedgerByDate bool
+}
+
+// Naming reports how the entries are named.
+func (r *Register) Naming() Naming {
+	naming := Naming{Prefix: string(kindRFC), LedgerByDate: r.ledger != nil && r.ledger.dated}
+	if r.proposals != nil {
+		naming.Prefix, naming.ByDate = string(r.proposals.kind), r.proposals.dated
+	}
+	return naming
+}

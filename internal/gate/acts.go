@@ -53,7 +53,7 @@ var rules = map[Kind]rule{
 	Approve: {did: "approved", noun: "approval", ruling: true, from: whenOpen, to: register.Promoted,
 		text: FieldNotes, evidence: rulingEvidence,
 		edit: func(act Event, t target) register.Edit {
-			return register.Promote{Number: t.number, ADR: t.adr, Stamp: t.stamp(act),
+			return register.Promote{Number: t.number, ADR: t.adr, As: t.as, Stamp: t.stamp(act),
 				Options: act.Args.Options, Draft: act.Args.Draft, Link: act.Args.Link,
 				Supersedes: act.Args.Supersedes, Amends: act.Args.Amends,
 				Formalizes: act.Args.Formalizes, CloseThread: act.Args.CloseThread}
@@ -100,6 +100,7 @@ var rules = map[Kind]rule{
 	Resolve: {did: "resolved", noun: "resolution"},
 	Undo:    {did: "took back", noun: "undo"},
 	Confirm: {did: "confirmed a change to", noun: "confirmation", ruling: true},
+	Invite:  {did: "asked for a card for", noun: "invitation", ruling: true},
 }
 
 func proposalEvidence(entry register.RFC) string { return string(entry.Digest()) }
@@ -113,6 +114,9 @@ func (k Kind) ForAnyone() bool { return k == Raise || k == Revise || k == Object
 
 // Known reports whether this release has rules for the act.
 func (k Kind) Known() bool { return rules[k].noun != "" }
+
+// StartsRecord reports whether the act is about no RFC that the bot knows yet.
+func (k Kind) StartsRecord() bool { return k == Raise || k == Invite }
 
 func (k Kind) ruling() bool  { return rules[k].ruling }
 func (k Kind) decides() bool { return rules[k].to != "" }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -10,57 +11,79 @@ import (
 // target is where and how an act is written.
 type target struct {
 	number register.RFCNumber
-	adr    register.ADRNumber
-	zone   *time.Location
+	file   ProposalFile
+	// adr and as are the numbers that a promotion gives its ADR, and its own file.
+	adr  register.ADRNumber
+	as   register.RFCNumber
+	zone *time.Location
+}
+
+// target is the record's, as it stands. A raise that has no number yet is written under any.
+func (r Record) target(p Policy) target {
+	at := target{number: r.Number, file: r.File, adr: r.ADR, as: r.As, zone: p.Zone}
+	if !r.File.exists() {
+		at.number = max(r.Number, 1)
+	}
+	return at
 }
 
 func (t target) stamp(act Event) register.Stamp {
 	return register.Stamp{By: act.By.Name, At: act.At.In(t.zone)}
 }
 
-// apply makes an act's edit, and returns the files' contents as they then read.
-func apply(files register.Files, act Event, at target) (register.Files, *register.Register, error) {
-	files, err := register.Apply(files, rules[act.Kind].edit(act, at))
+// apply makes an act's edit, and returns the files and the entry as they then read.
+func apply(files register.Files, act Event, at target) (*register.Register, register.RFC, error) {
+	next, err := edited(files, act, at)
 	if err != nil {
-		return files, nil, err
+		return nil, register.RFC{}, err
 	}
-	contents, err := register.Parse(files)
-	return files, contents, err
+	contents, err := register.Parse(next)
+	if err != nil {
+		return nil, register.RFC{}, err
+	}
+	entry, found := findEntry(contents, at.file.Path, at.number)
+	if !found && at.file.exists() {
+		entry, err = addedFile(files, contents)
+	}
+	return contents, at.file.asRead(entry), err
+}
+
+func edited(files register.Files, act Event, at target) (register.Files, error) {
+	if act.Kind != Raise || !at.file.exists() {
+		return register.Apply(at.file.marked(files), register.At{Path: at.file.Path, Edit: rules[act.Kind].edit(act, at)})
+	}
+	// The file was started from the template when it was raised, and is ruled on as it was then.
+	if _, taken := files.Content[at.file.Path]; taken {
+		return files, errors.New("another proposal has taken the name " + at.file.Path)
+	}
+	return at.file.with(files, act.Args.Shown), nil
 }
 
 // applyAlone applies an act that keeps the state to a register of one entry.
 func applyAlone(text string, act Event, at target) (register.RFC, error) {
-	const path = "RFC.md"
-	files := register.Files{Register: path, Ledger: "ADR.md", Content: map[string][]byte{}}
-	if text != "" {
-		files.Content[path] = []byte(text + "\n")
-	}
-	_, contents, err := apply(files, act, at)
-	if err != nil {
-		return register.RFC{}, err
-	}
-	entry, _ := contents.RFC(at.number)
-	return entry, nil
+	_, entry, err := apply(at.file.alone(text), act, at)
+	return entry, err
 }
 
-// build applies groups of acts to the files, and notes the evidence of each edit.
-func build(files register.Files, groups [][]Event, at target) (register.Files, []Applied, error) {
-	var edits []Applied
+// build applies groups of acts to the files. The push holds the evidence of each
+// edit, and says where the entry is afterwards.
+func build(files register.Files, groups [][]Event, at target) (register.Files, Push, error) {
+	push := Push{Number: at.number, ADR: at.adr, As: at.as}
 	for _, acts := range groups {
 		act := combine(acts)
-		next, contents, err := apply(files, act, at)
+		contents, entry, err := apply(files, act, at)
 		if err != nil {
-			return files, nil, err
+			return files, Push{}, err
 		}
-		files = next
-		entry, _ := contents.RFC(at.number)
+		files, push.Path = contents.Files(), entry.Path
 		edit := Applied{Kind: act.Kind, Acts: seqs(acts), Evidence: act.Kind.evidence(entry), Digest: entry.Digest()}
-		if adr, found := contents.ADR(at.adr); found && act.Kind == Approve {
+		if adr, found := adrOf(contents, entry); found && act.Kind == Approve {
 			edit.Written = adr.Digest()
 		}
-		edits = append(edits, edit)
+		push.Edits = append(push.Edits, edit)
 	}
-	return files, edits, nil
+	files.Unmerged = nil
+	return files, push, nil
 }
 
 // combine folds a quorum's approvals into one: the first one's ADR, with everyone's

@@ -37,7 +37,10 @@ type Push struct {
 	At     time.Time          `json:"at"`
 	Number register.RFCNumber `json:"number"`
 	ADR    register.ADRNumber `json:"adr,omitempty"`
-	Edits  []Applied          `json:"edits"`
+	// As is the number that it gives a proposal's file, and Path is where it leaves that.
+	As    register.RFCNumber `json:"as,omitempty"`
+	Path  string             `json:"path,omitempty"`
+	Edits []Applied          `json:"edits"`
 	// Link is the card's at the time, for acts that were made before there was a card.
 	Link string `json:"link,omitempty"`
 }
@@ -96,7 +99,12 @@ func (p Push) acts() []int64 {
 
 // sameActs reports whether two pushes carry the same acts under the same numbers.
 func (p Push) sameActs(other Push) bool {
-	return p.Number == other.Number && p.ADR == other.ADR && slices.Equal(p.acts(), other.acts())
+	return p.Number == other.Number && p.ADR == other.ADR && p.As == other.As && slices.Equal(p.acts(), other.acts())
+}
+
+// entryIn finds the entry that the push edits, in files that may hold the push.
+func (p Push) entryIn(contents *register.Register) (register.RFC, bool) {
+	return findEntry(contents, p.Path, p.Number)
 }
 
 func (r Record) branches() []Branch {

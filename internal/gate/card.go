@@ -30,11 +30,12 @@ func (s CardState) Ended() bool { return s == CardPromoted || s == CardWithdrawn
 // stay and a new field is omitted when empty.
 type Card struct {
 	Key Key `json:"Key"`
-	// Number is zero on the card of an ADR that no RFC points at.
+	// Number is zero on the card of an ADR that no RFC points at, and of a file that has none.
 	Number register.RFCNumber `json:"Number"`
 	Title  string             `json:"Title"`
-	// Text is the entry, with unlanded revisions applied, for register.ParseRFC.
-	// It is empty when Number is zero.
+	// File is set where the proposal has a file of its own.
+	File ProposalFile `json:"File,omitzero"`
+	// Text is the entry, with unlanded revisions applied. It is empty where there is no RFC.
 	Text    string               `json:"Text"`
 	State   CardState            `json:"State"`
 	ADRs    []register.ADRNumber `json:"ADRs"`
@@ -74,6 +75,17 @@ type Card struct {
 	// state or text.
 	Turn  []UserID  `json:"Turn"`
 	Moved time.Time `json:"Moved"`
+}
+
+// Entry returns the RFC that the card shows, if it shows one.
+func (c Card) Entry() (register.RFC, bool) { return c.File.parse(c.Text) }
+
+// Name returns what the RFC is called. It is empty where there is no RFC.
+func (c Card) Name() string {
+	if c.File.exists() || c.Number == 0 {
+		return c.File.ID
+	}
+	return c.Number.String()
 }
 
 // Live reports whether the card still invites a ruling or awaits a merge.

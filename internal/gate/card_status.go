@@ -20,7 +20,7 @@ func (v view) status(state CardState) []message.Line {
 	if state != CardOpen && state != CardHeld && v.contested() {
 		lines = append(lines, v.open(state))
 	}
-	if state != CardDropped {
+	if v.record.Home != homeDropped && state != CardDropped {
 		lines = append(lines, v.pullLines()...)
 	}
 	if v.record.Trouble != "" {
@@ -129,8 +129,8 @@ func (v view) awaitedMerge() message.Line {
 	}
 	line := message.Say("Waiting for merge: " + strings.Join(slices.Compact(deeds), "; ") + ".")
 	switch {
-	case v.record.ADR != 0:
-		return line.Say(" It will be " + v.record.ADR.String() + ".")
+	case v.record.becomes() != "":
+		return line.Say(" It will be " + v.record.becomes() + ".")
 	case v.promoting() && v.policy.Wait > 0:
 		return line.Say(" The promotion follows the waiting period, which runs until " + v.policy.moment(v.waitEnds()) + ".")
 	}
@@ -142,7 +142,7 @@ func (v view) pullLines() []message.Line {
 	r := v.record
 	var lines []message.Line
 	if r.Home == homePull {
-		lines = append(lines, message.Say("It lives in ").Then(v.repo.pull(r.Where)).Say(", which is not merged yet. A ruling waits for that merge."))
+		lines = append(lines, message.Say("It lives in ").Then(v.repo.pull(r.Where)).Say(", which is not merged yet. "+v.whereRulingsGo()))
 		if _, said := r.pendingIn(r.Where); r.Fault != "" && !said {
 			lines = append(lines, v.repo.pullFirst(r.Where).Say(" cannot merge yet. "+r.Fault))
 		}
@@ -172,6 +172,22 @@ func (v view) pullLines() []message.Line {
 		}
 	}
 	return lines
+}
+
+// whereRulingsGo says what becomes of a ruling on an RFC in a person's pull request.
+func (v view) whereRulingsGo() string {
+	r := v.record
+	switch {
+	case r.Unwritten && v.decided():
+		return refusal(v.decision[0], "it")
+	case r.Foreign || !v.policy.AuthorBranch:
+		return "A ruling waits for that merge."
+	case slices.ContainsFunc(r.Added, func(added Added) bool {
+		return !added.Sent.IsZero() && added.decides() && len(r.actsIn(added.Push)) > 0
+	}):
+		return "The ruling is on its branch, so merging it finishes the decision."
+	}
+	return "The bot adds each ruling to its branch."
 }
 
 // carrying says what the bot's pull request holds: "carries the proposal and the approval".

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -10,14 +11,14 @@ import (
 
 // Showable reports whether the record has enough for a card. A raise has not
 // until a pass has numbered it.
-func (r Record) Showable() bool { return r.Number != 0 || r.Home == homeLedger }
+func (r Record) Showable() bool { return r.Number != 0 || r.File.exists() || r.Home == homeLedger }
 
 // Card returns what people are shown of the record. It does not depend on the
 // time, so a card changes only when something happens.
 func (r Record) Card(p Policy, m Memory) Card {
 	v := view{policy: p, repo: m.Repo, record: r, standing: r.standing(p)}
 	card := Card{
-		Key: r.Key, Number: r.Number, Title: v.entry.Title, Text: v.entry.Text, ADRs: v.entry.ADRs,
+		Key: r.Key, Number: r.Number, File: r.File, Title: v.entry.Title, Text: v.entry.Text, ADRs: v.entry.ADRs,
 		Authors: v.authors, Objections: v.objections, Moved: v.moved(),
 		Ref: Ref{Key: r.Key},
 	}
@@ -40,7 +41,7 @@ func (r Record) Card(p Policy, m Memory) Card {
 	card.Confirms = v.confirms(card.Ref.After)
 	card.URL, card.EditURL = v.urls(m)
 	if m.Path != "" {
-		card.RootURL, card.FileURL = m.Repo.ViewURL, m.Repo.ViewURL+escapePath(m.Path)
+		card.RootURL, card.FileURL = m.Repo.ViewURL, m.Repo.ViewURL+escapePath(cmp.Or(r.File.Path, m.Path))
 	}
 	if v.undecided() {
 		card.Related = r.Related
@@ -50,7 +51,7 @@ func (r Record) Card(p Policy, m Memory) Card {
 		card.Notify = p.Notify
 	}
 	if v.undecided() && v.entry.State == register.Open && !v.decided() && r.Held.Paragraph != "" {
-		if held, ok := r.parse(r.Held.Text); ok && held.Digest() != v.entry.Digest() {
+		if held, ok := r.File.parse(r.Held.Text); ok && held.Digest() != v.entry.Digest() {
 			card.SinceHold = review.Diff(held, v.entry)
 		}
 	}
@@ -78,6 +79,10 @@ func (v view) state() CardState {
 	r := v.record
 	_, confirmed := v.record.confirmedPull()
 	switch {
+	case r.Unwritten && v.decided():
+		return CardState(rules[v.decision[0].Kind].to)
+	case r.Home == homeDropped && r.File.Unruled && r.Ruled == register.Withdrawn:
+		return CardWithdrawn
 	case r.Home == homeDropped:
 		return CardDropped
 	case v.decided() || confirmed || len(v.editingRulings()) > 0:
@@ -86,6 +91,8 @@ func (v view) state() CardState {
 		return CardPromoted
 	case r.Home == homeLedger && len(r.Pending) == 0:
 		return CardDropped
+	case r.Home == homePull && r.Held.Paragraph != "":
+		return CardHeld
 	case r.Home != homeBase:
 		return CardOpen
 	}
@@ -191,6 +198,8 @@ func (m Memory) EditURL() string {
 func (v view) urls(m Memory) (show, edit string) {
 	r := v.record
 	switch {
+	case r.Home == homeBase && r.File.exists():
+		return v.repo.ViewURL + escapePath(r.File.Path), v.repo.EditURL + escapePath(r.File.Path)
 	case r.Home == homeBase:
 		return v.repo.ViewURL + escapePath(m.Path) + anchor(r.Text), m.EditURL()
 	case r.Home == homeRaised && r.Branch.Pull != 0:

@@ -29,10 +29,10 @@ func Decide(p Policy, r Record, rest Elsewhere, req Request, now time.Time) (Eve
 		return Event{}, refusal
 	}
 	act := Event{Key: r.Key, Kind: req.Kind, By: req.By, At: now, Seen: req.Ref.Seen, Target: target, Args: tidy(req.Args)}
-	act.Args.Number, act.Args.Link, act.Args.Shown = r.Number, r.Link, s.entry.Text
+	act.Args.Number, act.Args.ID, act.Args.Link, act.Args.Shown = r.Number, r.File.ID, r.Link, s.entry.Text
 	switch req.Kind {
-	case Raise:
-		act.Key, act.Seen = Key("raise-"+fingerprint.Of(req.Token, now.String())[:16]), ""
+	case Raise, Invite:
+		act.Key, act.Seen, act.Where = Key(string(req.Kind)+"-"+fingerprint.Of(req.Token, now.String())[:16]), "", req.Ref.Where
 	case Confirm:
 		pending, _ := r.findPending(req.Ref.Where, req.Ref.Seen)
 		act.Where, act.Args.Text, act.Args.Shown = pending.Pull, pending.Summary, message.AddParagraph(s.entry.Text, pending.text())
@@ -63,7 +63,10 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	if _, known := rules[req.Kind]; !known {
 		return 0, refuse("This version of rfcgate does not know the act %q.", req.Kind)
 	}
-	if req.Kind == Raise {
+	if req.Kind == Invite && !s.authority.isApprover(req.By) {
+		return 0, notApprover(s.authority, req.By, "ask for a card for a pull request")
+	}
+	if req.Kind.StartsRecord() {
 		return 0, nil
 	}
 	if r.Version == 0 {
@@ -153,7 +156,7 @@ func permitByScreen(r Record, s standing, req Request) *Refusal {
 			texts = append(texts, act.Args.Shown)
 		}
 		for _, text := range texts {
-			if seen, ok := r.parse(text); ok && seen.Digest() == req.Ref.Seen {
+			if seen, ok := r.File.parse(text); ok && seen.Digest() == req.Ref.Seen {
 				refusal.Diff = review.Diff(seen, s.entry)
 			}
 		}

@@ -29,6 +29,8 @@ const (
 	Resolve    Kind = "resolve"
 	Undo       Kind = "undo"
 	Confirm    Kind = "confirm"
+	// Invite gives a card to a fork's pull request, Ref.Where.
+	Invite Kind = "invite"
 )
 
 // Outcomes: facts that a pass records. Each ends its Target, once and for good.
@@ -94,6 +96,10 @@ type Args struct {
 	Link string `json:"link,omitempty"`
 	// Number is the RFC's number at the time.
 	Number register.RFCNumber `json:"number,omitempty"`
+	// ID is its name at the time, if it has a file of its own.
+	ID string `json:"id,omitempty"`
+	// File is the one that a raise starts in a folder of proposals. Shown is its text.
+	File ProposalFile `json:"file,omitzero"`
 	// Shown is the text that a ruling was made on, kept for auditors.
 	Shown string `json:"shown,omitempty"`
 	// Pull is the pull request in which an act landed.

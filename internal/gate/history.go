@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -46,8 +47,8 @@ func reversed(events []Event, act Event) bool {
 }
 
 func subject(act Event) string {
-	if act.Args.Number == 0 {
-		return "it"
+	if act.Args.ID != "" || act.Args.Number == 0 {
+		return cmp.Or(act.Args.ID, "it")
 	}
 	return act.Args.Number.String()
 }

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +19,7 @@ const longestTitle = 200
 // so that Decide needs its Elsewhere.
 func (req Request) Refers() bool {
 	a := req.Args
-	return len(a.Supersedes)+len(a.Amends) > 0 || a.InFavourOf != 0 || a.Formalizes != ""
+	return req.Kind == Raise || len(a.Supersedes)+len(a.Amends) > 0 || a.InFavourOf != 0 || a.Formalizes != ""
 }
 
 // form is what the particulars of an act are checked against.
@@ -37,7 +36,7 @@ func tidy(a Args) Args {
 	a.Text, a.Decision = strings.TrimSpace(a.Text), strings.TrimSpace(a.Decision)
 	a.Serves, a.Thread, a.Formalizes = strings.TrimSpace(a.Serves), strings.TrimSpace(a.Thread), strings.TrimSpace(a.Formalizes)
 	a.Options, a.Supersedes, a.Amends = distinct(a.Options), distinct(a.Supersedes), distinct(a.Amends)
-	a.Draft, a.Pull = register.Draft{}, 0
+	a.Draft, a.Pull, a.File = register.Draft{}, 0, ProposalFile{}
 	return a
 }
 
@@ -60,7 +59,9 @@ func complete(act *Event, f form) *Refusal {
 		return refusal
 	}
 	switch act.Kind {
-	case Raise, Revise:
+	case Raise:
+		return cmp.Or(f.checkWording(*act), f.startFile(act))
+	case Revise:
 		return f.checkWording(*act)
 	case Approve:
 		return f.draft(act)
@@ -79,7 +80,30 @@ func complete(act *Event, f form) *Refusal {
 	return nil
 }
 
-func (f form) target() target { return target{number: max(f.record.Number, 1), zone: f.policy.Zone} }
+func (f form) target() target { return f.record.target(f.policy) }
+
+// startFile fixes the name and the text of a raise in a folder of proposals.
+func (f form) startFile(act *Event) *Refusal {
+	files := f.Base
+	if !files.Folder {
+		return nil
+	}
+	for _, r := range f.Records {
+		for _, raise := range ofKind(r.Acts, Raise) {
+			files = raise.Args.File.with(files, raise.Args.Shown) // so that each gets a name of its own
+		}
+	}
+	contents, _, err := apply(files, *act, target{zone: f.policy.Zone})
+	var entry register.RFC
+	if err == nil {
+		entry, err = addedFile(files, contents)
+	}
+	if err != nil {
+		return refuseField(FieldProposal, "This cannot be written to %s: %v", files.Register, err)
+	}
+	act.Args.File, act.Args.Shown = fileOf(contents, entry, true), entry.Text
+	return nil
+}
 
 func checkTitle(title string) *Refusal {
 	switch n := utf8.RuneCountInString(title); {
@@ -261,30 +285,32 @@ func (f form) checkLinks(act Event) *Refusal {
 	return nil
 }
 
-// written returns the ADR that an approval would write on the base.
+// written returns the record that an approval would leave on the base: an ADR, or
+// the proposal's own file.
 func (f form) written(act Event) (register.ADR, error) {
 	if f.record.Home == homePull {
 		// The entry is not on the base, which then lends only its other files.
-		content := map[string][]byte{}
-		maps.Copy(content, f.Base.Content)
-		content[f.Base.Register] = []byte(f.record.Text + "\n")
-		f.Base.Content = content
+		f.Base = f.record.File.with(f.Base, f.record.Text)
 	}
 	contents, err := register.Parse(f.Base)
 	if err != nil {
 		return register.ADR{}, err
 	}
 	at := f.target()
-	at.adr = contents.NextADR()
+	at.adr, at.as = contents.NextADR(), 0
 	f.decision = append(ofKind(f.decision, Approve), act)
-	files, _, err := build(f.Base, append(f.editGroups(), f.decision), at)
+	files, push, err := build(f.Base, append(f.editGroups(), f.decision), at)
 	if err != nil {
 		return register.ADR{}, err
 	}
 	if contents, err = register.Parse(files); err != nil {
 		return register.ADR{}, err
 	}
-	adr, _ := contents.ADR(at.adr)
+	if own := contents.FindADR(push.Path); at.file.isRecord() && len(own) > 0 {
+		return own[0], nil
+	}
+	entry, _ := push.entryIn(contents)
+	adr, _ := adrOf(contents, entry)
 	return adr, nil
 }
 

@@ -48,7 +48,9 @@ func Next(w World) Plan {
 	p.announce()
 	p.applyUndos()
 	if p.Snapshot != nil && p.readBase() {
+		p.takeInvitations()
 		p.followBranches()
+		p.followAuthorBranches()
 		p.landConfirmations()
 		p.trackBase()
 		p.trackPulls()
@@ -59,6 +61,7 @@ func Next(w World) Plan {
 	p.countConfirmations()
 	p.assignNumbers()
 	if p.baseRead {
+		p.noteUnwritten()
 		p.planWrites()
 	}
 	if p.Snapshot != nil && p.Policy.Check {
@@ -88,8 +91,12 @@ type pass struct {
 	onBase []*Record
 	// baseEdits are the changes in Snapshot.Commits, once authorsOf has needed them.
 	baseEdits []entryEdit
-	// raised holds, for each pull request, the records of the entries that it adds.
-	raised map[PullNumber]map[register.RFCNumber]*Record
+	// raised holds, for each pull request, the records of the entries that it adds, by entryKey.
+	raised map[PullNumber]map[string]*Record
+	// onBranch holds the decisions that authors' branches have. pulls has those pull
+	// requests without them, and pushed has their changes as they are.
+	onBranch map[Key]*decisionOnBranch
+	pushed   map[PullNumber]*Change
 	// toldUnruled holds the records whose threads were told of a merge without a ruling.
 	toldUnruled []*Record
 	// takeovers are the bot's pull requests, with a ruling, that this pass handed to a person.
@@ -105,7 +112,8 @@ func newPass(w World) *pass {
 		w.Reviews = &Reviews{}
 	}
 	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{},
-		unwritable: map[Key]Fault{}, takeovers: map[PullNumber]takeover{}}
+		unwritable: map[Key]Fault{}, takeovers: map[PullNumber]takeover{},
+		onBranch: map[Key]*decisionOnBranch{}, pushed: map[PullNumber]*Change{}}
 	for _, r := range w.Records {
 		p.stored[r.Key] = r
 		working := r.clone()
@@ -163,7 +171,9 @@ func (p *pass) finish() Plan {
 			p.plan.Records = append(p.plan.Records, *r)
 		}
 	}
-	p.Reviews.prune(p.Snapshot)
+	if p.Snapshot != nil {
+		p.Reviews.prune()
+	}
 	if !slices.ContainsFunc(p.records, func(r *Record) bool { return len(r.Acts) > 0 }) {
 		p.Reviews.dropBase()
 	}
@@ -197,7 +207,7 @@ func (p *pass) withActs() []*Record {
 // end records an act's outcome, and returns it. why is a clause.
 func (p *pass) end(r *Record, act Event, outcome Kind, why string, pull PullNumber) Event {
 	event := Event{Key: r.Key, Kind: outcome, At: p.Now, Seen: act.Seen, Target: act.Seq,
-		Args: Args{Text: why, Number: r.Number, Pull: pull}}
+		Args: Args{Text: why, Number: r.Number, ID: r.File.ID, Pull: pull}}
 	p.plan.Outcomes = append(p.plan.Outcomes, event)
 	if outcome != Landed && act.isRuling() {
 		r.StillGreen = cmp.Or(r.carrier(act), r.StillGreen)

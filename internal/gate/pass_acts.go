@@ -103,7 +103,8 @@ func (p *pass) reject(r *Record, outcome Kind, why string, acts ...Event) {
 				continue
 			}
 			if act.Kind != Confirm {
-				notice.Diff = review.DiffSince(act.Args.Shown, r.standing(p.Policy).entry)
+				shown, _ := r.File.parse(act.Args.Shown)
+				notice.Diff = review.DiffSince(shown, r.standing(p.Policy).entry)
 			}
 		}
 		if r.Showable() {
@@ -121,7 +122,7 @@ func (p *pass) reject(r *Record, outcome Kind, why string, acts ...Event) {
 // returnTypedText posts what was typed for a revision that will not land, ready to be
 // copied. Each field has a reply of its own, so that none is cut.
 func (p *pass) returnTypedText(r *Record, act Event) {
-	shown, _ := r.parse(act.Args.Shown)
+	shown, _ := r.File.parse(act.Args.Shown)
 	before, typed := shown.Wording(), act.Args.Wording
 	for _, field := range []struct{ name, before, typed string }{
 		{"title", before.Title, typed.Title},

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/review"
@@ -27,9 +26,11 @@ func (p *pass) trackBase() {
 			r = p.recordForNewEntry(entry)
 			p.onBase[i] = r
 		}
-		if r.Text != entry.Text || r.Home != homeBase {
-			p.updateFromBase(r, entry)
+		file := fileOf(p.base, entry, p.awaitsItsRuling(r, entry))
+		if entry = file.asRead(entry); r.Text != entry.Text || r.Home != homeBase || r.File.ID != file.ID {
+			p.updateFromBase(r, entry, file)
 		}
+		r.File = file
 		p.noteState(r, entry)
 	}
 	p.noteStandings()
@@ -37,6 +38,21 @@ func (p *pass) trackBase() {
 	if !p.Memory.BaseSeen {
 		p.greet()
 	}
+}
+
+// awaitsItsRuling reports whether a proposal's file has merged ahead of the decision
+// that let it merge, which the bot's own pull request is still to write. If it has
+// merged as decided with no such decision, that is reported.
+func (p *pass) awaitsItsRuling(r *Record, entry register.RFC) bool {
+	if !r.File.Unruled || entry.Resolution() != "" || entry.State == register.Open {
+		return false
+	}
+	s := r.standing(p.Policy)
+	ruled := len(s.due(p.Now)) > len(s.edits) && s.entry.Digest() == entry.Digest() && !r.Unwritten
+	if !ruled && r.Home == homePull && p.Policy.Check && !slices.Contains(p.toldUnruled, r) {
+		p.reportUnruledMerge(r, r.Where, r.name()+" now counts as "+string(entry.State), true)
+	}
+	return ruled
 }
 
 // matchBase fills in onBase, and returns the records whose entries have gone.
@@ -79,7 +95,7 @@ func (p *pass) matchBase() (gone []*Record) {
 // it had in a pull request or before it was dropped, or else a new one.
 func (p *pass) recordForNewEntry(entry register.RFC) *Record {
 	if !p.Memory.BaseSeen {
-		return p.add(rfcKey(entry), existingRecord(entry, p.Now))
+		return p.add(rfcKey(entry), existingRecord(entry, fileOf(p.base, entry, false), p.Now))
 	}
 	if r := p.findOffBase(entry); r != nil {
 		if r.Home == homeRaised {
@@ -100,7 +116,7 @@ func (p *pass) recordForNewEntry(entry register.RFC) *Record {
 	}
 	r := p.add(rfcKey(entry), p.newRecord(entry, p.authorsOf(entry)...))
 	r.moveToBase()
-	if _, existed := p.Base.Content[p.Base.Register]; !existed && entry.State != register.Open {
+	if p.arrivesWhole() && entry.State != register.Open {
 		// A register that arrives whole brings its history with it.
 		r.acceptState(entry.State)
 		r.HasCard, r.SeenArriving = false, false
@@ -108,11 +124,20 @@ func (p *pass) recordForNewEntry(entry register.RFC) *Record {
 	return r
 }
 
-func rfcKey(entry register.RFC) string { return strings.ToLower(entry.Number.String()) }
+// arrivesWhole reports whether the base had no such register in the last pass.
+func (p *pass) arrivesWhole() bool {
+	if now := p.base.Files(); now.Folder {
+		return !p.Base.Folder || p.Base.Register != now.Register
+	}
+	_, existed := p.Base.Content[p.Base.Register]
+	return !existed
+}
+
+func rfcKey(entry register.RFC) string { return slug(entry.ID()) }
 
 // newRecord is the record of an RFC that someone wrote in git.
 func (p *pass) newRecord(entry register.RFC, logins ...string) Record {
-	r := arrivingRecord(entry, p.Now)
+	r := arrivingRecord(entry, fileOf(p.base, entry, false), p.Now)
 	r.Related = p.related(entry)
 	p.addAuthors(&r, logins...)
 	return r
@@ -142,9 +167,9 @@ func (p *pass) findOffBase(entry register.RFC) *Record {
 		case known.Digest() == entry.Digest():
 			strength = 6
 		case r.Home == homeRaised && r.Branch.Pull == 0: // nobody can have merged it and then reworded it
-		case known.Title == entry.Title && (r.Home == homePull || known.Number == entry.Number):
+		case known.Title == entry.Title && (r.Home == homePull || known.ID() == entry.ID()):
 			strength = 4
-		case known.Number == entry.Number && r.Home == homePull && p.pulls[r.Where].State == PullMerged:
+		case known.ID() == entry.ID() && r.Home == homePull && p.pulls[r.Where].State == PullMerged:
 			strength = 2
 		}
 		if strength > 0 && r.Home != homeDropped {
@@ -158,12 +183,12 @@ func (p *pass) findOffBase(entry register.RFC) *Record {
 }
 
 // updateFromBase takes a new text of an entry on the base into its record.
-func (p *pass) updateFromBase(r *Record, entry register.RFC) {
+func (p *pass) updateFromBase(r *Record, entry register.RFC, file ProposalFile) {
 	by, authors := "", p.authorsOf(entry)
 	if len(authors) > 0 {
 		by = " by " + message.And(authors)
 	}
-	if p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed on "+p.Memory.Repo.Base+by+".")) {
+	if p.replaceText(r, entry, file, message.Say(entry.ID()+" was changed on "+p.Memory.Repo.Base+by+".")) {
 		p.addAuthors(r, authors...)
 		if len(authors) == 1 {
 			r.Changer = p.Policy.author(authors[0])
@@ -174,10 +199,10 @@ func (p *pass) updateFromBase(r *Record, entry register.RFC) {
 
 // replaceText replaces a record's text, shows what changed under a line, and
 // reports whether the proposal did.
-func (p *pass) replaceText(r *Record, entry register.RFC, line message.Line) (proposal bool) {
+func (p *pass) replaceText(r *Record, entry register.RFC, file ProposalFile, line message.Line) (proposal bool) {
 	before, ok := r.entry()
 	was := r.name()
-	r.Text, r.Number = entry.Text, entry.Number
+	r.Text, r.Number, r.File = entry.Text, entry.Number, file
 	if !ok {
 		return false
 	}
@@ -196,7 +221,7 @@ func (p *pass) replaceText(r *Record, entry register.RFC, line message.Line) (pr
 		}
 	}
 	// A change of state is announced with its Confirm, or by the ruling that landed.
-	if diff := review.DiffSince(before.Text, entry); diff != (message.Diff{}) && (proposal || before.State == entry.State) {
+	if diff := review.DiffSince(before, entry); diff != (message.Diff{}) && (proposal || before.State == entry.State) {
 		p.tellChange(r, line, diff, proposal)
 	}
 	return proposal

@@ -45,7 +45,7 @@ func (p *pass) reportDeletions(gone []*Record) {
 }
 
 func (p *pass) deletedADRs() []register.ADR {
-	if !p.baseChanged {
+	if files := p.base.Files(); !p.baseChanged || files.Ledger == files.Register { // then they are the RFCs
 		return nil
 	}
 	var deleted []register.ADR

@@ -40,7 +40,7 @@ func (p *pass) planChecks() {
 		if pull.State != PullOpen {
 			continue
 		}
-		f := p.check(pull)
+		f := p.check(p.pulls[pull.Number])
 		open, findings[pull.Number] = append(open, pull), f
 		if known, found := byHead[pull.Head]; !found || known.Verdict != Success && f.Verdict == Success {
 			byHead[pull.Head] = f.Status
@@ -125,14 +125,13 @@ func (p *pass) check(pull Pull) finding {
 	reviewed := p.Reviews.of(pull.Change)
 	f := verdict(Success, "Nothing in it needs a ruling.", "")
 	var reasons []string
-	for _, fault := range p.faults(reviewed) {
+	for _, fault := range p.faultsOf(pull) {
 		f.Verdict, reasons, f.lines = Failure, append(reasons, fault), append(f.lines, message.Say(fault))
 	}
-	for _, n := range reviewed.Groups {
-		one := p.checkGroup(pull, n)
+	for _, one := range p.checkRulings(pull, reviewed) {
 		f.URL = cmp.Or(f.URL, one.URL)
 		if one.Verdict == Success {
-			if f.marks = append(f.marks, n.Marks...); f.Verdict == Success {
+			if f.marks = append(f.marks, one.marks...); f.Verdict == Success {
 				f.Status = one.Status
 			}
 			continue
@@ -165,6 +164,45 @@ func (p *pass) check(pull Pull) finding {
 	return f
 }
 
+// checkRulings judges each thing in a pull request that needs a ruling, or has one.
+func (p *pass) checkRulings(pull Pull, reviewed *review.Review) []finding {
+	var findings []finding
+	var added []*Record
+	for _, r := range p.withAdded() {
+		if f := p.checkAdded(*r, pull); f.Verdict != "" {
+			findings, added = append(findings, f), append(added, r)
+		}
+	}
+	for _, n := range reviewed.Groups {
+		entry, isProposal := n.NewProposal()
+		r := p.raised[pull.Number][entryKey(entry)]
+		var f finding
+		switch {
+		case !isProposal || r == nil || r.Text != entry.Text || r.Where != pull.Number:
+			f = p.checkGroup(pull, n)
+		case slices.Contains(added, r):
+			continue
+		default:
+			f = p.checkProposal(*r, entry)
+		}
+		f.marks = n.Marks
+		findings = append(findings, f)
+	}
+	if len(added) > 0 && !slices.ContainsFunc(findings, func(f finding) bool { return f.Verdict != Success }) {
+		for _, n := range p.Reviews.of(p.asPushed(pull)).Groups {
+			findings[0].marks = append(findings[0].marks, n.Marks...)
+		}
+	}
+	return findings
+}
+
+// withAdded returns the records that have lines on an author's branch, or may be owed some.
+func (p *pass) withAdded() []*Record {
+	return slices.DeleteFunc(slices.Clone(p.records), func(r *Record) bool {
+		return p.onBranch[r.Key] == nil && (r.Home != homePull || len(r.Acts) == 0)
+	})
+}
+
 func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 	summary := n.Summary()
 	for _, r := range p.records {
@@ -182,8 +220,8 @@ func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 		}
 	}
 	switch {
-	case pull.Fork:
-		return verdict(Failure, "It "+summary+", which a fork cannot ask for. A maintainer can move it to a branch here.", "")
+	case p.shuns(pull):
+		return verdict(Failure, fmt.Sprintf("It %s, which a fork cannot ask for. An approver can, with /rfc review %d in Slack.", summary, pull.Number), "")
 	case pull.Draft:
 		return verdict(Failure, "It "+summary+". Mark it ready for review to ask for the ruling.", "")
 	case p.baseRead:
@@ -212,10 +250,13 @@ func (p *pass) checkOwn(r Record, b Branch, pull Pull) finding {
 	switch {
 	case push.sharedWith(wanted) < len(push.Edits):
 		return verdict(Failure, "Do not merge: a ruling in it has lapsed or been taken back. The bot is rebuilding it.", r.Link)
-	case push.Number != wanted.Number || push.ADR != 0 && push.ADR != wanted.ADR:
+	case push.Number != wanted.Number || push.ADR != 0 && push.ADR != wanted.ADR || push.As != 0 && push.As != wanted.As:
 		return verdict(Failure, "Do not merge: its number was taken. The bot is rebuilding it.", r.Link)
 	case !p.baseRead:
 		return verdict(Pending, "It waits until the base's files are fixed.", r.Link)
+	}
+	if r.mergesUnruled(p.Policy, push) {
+		return verdict(Failure, "It adds "+r.name()+", which needs a ruling: an approver must rule on its card in Slack.", r.Link)
 	}
 	if flaw := p.whyRebuild(push, pull); flaw != "" {
 		return verdict(Failure, "Do not merge: "+flaw+". The bot is rebuilding it.", r.Link)
@@ -267,6 +308,9 @@ func (p *pass) checkQueueCommit(commit QueueCommit, findings map[PullNumber]find
 	}
 	return verdict(Success, "Every change in it that needs a ruling has one.", "")
 }
+
+// faultsOf returns the faults of a pull request as it is, with any lines of the bot's.
+func (p *pass) faultsOf(pull Pull) []string { return p.faults(p.Reviews.of(p.asPushed(pull))) }
 
 // faults returns all that fails a reviewed change whatever is ruled. The numbers
 // that it offers depend on the other pull requests, so no review holds them.

@@ -56,7 +56,7 @@ func (p *pass) claimants() []claimant {
 	for _, pull := range p.peoplesPulls() {
 		reviewed := p.Reviews.of(pull.Change)
 		for _, c := range reviewed.Claims {
-			all = append(all, claimant{Claim: c, pull: pull.Number, fork: pull.Fork, decides: reviewed.PromotedTo(c.ADR)})
+			all = append(all, claimant{Claim: c, pull: pull.Number, fork: p.shuns(pull), decides: reviewed.PromotedTo(c.ADR)})
 		}
 	}
 	if len(all) == 0 {
@@ -67,7 +67,7 @@ func (p *pass) claimants() []claimant {
 			continue
 		}
 		s := r.standing(p.Policy)
-		if r.Home == homeRaised {
+		if r.Home == homeRaised && r.Number != 0 {
 			all = append(all, claimant{Claim: review.Claim{RFC: r.Number, Title: s.entry.Title}, pull: r.Branch.Pull, own: true})
 		}
 		if r.ADR != 0 && s.promoting() {

@@ -15,7 +15,7 @@ func (p *pass) findPending() {
 		r := p.onBase[i]
 		var pending PendingConfirm
 		switch {
-		case r.Ruled != entry.State && entry.State != register.Unknown:
+		case r.Ruled != entry.State && entry.State != register.Unknown && !r.File.Unruled:
 			pending = pendingState(p.base, entry)
 		case r.Held.Paragraph != "" && r.Held.By.Name == "":
 			pending = pendingHold(entry)
@@ -26,7 +26,7 @@ func (p *pass) findPending() {
 		placed[r] = append(placed[r], p.continueOrAnnounce(r, pending))
 	}
 	for _, pull := range p.peoplesPulls() {
-		if !pull.Fork {
+		if !p.shuns(pull) {
 			p.findPendingIn(pull, placed)
 		}
 	}
@@ -64,7 +64,7 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 		}
 	}
 	for _, n := range reviewed.Groups {
-		if pull.Draft && !p.isPending(pull.Number, n) {
+		if _, ruledOnItsCard := n.NewProposal(); ruledOnItsCard || pull.Draft && !p.isPending(pull.Number, n) {
 			continue
 		}
 		records, states := p.recordsOf(pull, n)
@@ -76,7 +76,7 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 		for _, r := range records {
 			pending.Authors = addPeople(pending.Authors, r.Authors...)
 		}
-		pending.Fault = first(p.faults(reviewed))
+		pending.Fault = first(p.faultsOf(pull))
 		pending = p.continueOrAnnounce(records[0], records[0].tie(pending, n))
 		for i, r := range records {
 			// An RFC whose ADR is only superseded along the way gets no Confirm on its card.
@@ -106,7 +106,7 @@ func (p *pass) recordsOf(pull Pull, n review.Group) (records []*Record, states [
 		records, states = append(records, p.loneRecord(pull, n.ADRs[max(adds, 0)])), append(states, "")
 	}
 	for _, part := range n.RFCs {
-		r := p.raised[pull.Number][part.After.Number]
+		r := p.raised[pull.Number][entryKey(part.After)]
 		if part.Base >= 0 {
 			r = p.onBase[part.Base]
 		}

@@ -16,13 +16,13 @@ const broadcastEvery = 24 * time.Hour
 func (p *pass) announce() {
 	for _, r := range p.withActs() {
 		for _, act := range r.Acts {
-			if act.Seq <= r.Announced {
+			if act.Seq <= r.Announced || act.Kind == Invite {
 				continue
 			}
 			r.Announced, r.HasCard, r.Note, r.Moved = act.Seq, true, nil, act.At
 			switch act.Kind {
 			case Raise:
-				r.Raiser, r.Authors, r.SeenArriving = act.By.ID, []Person{act.By}, true
+				r.Raiser, r.Authors, r.SeenArriving, r.File = act.By.ID, []Person{act.By}, true, act.Args.File
 				r.acceptState(register.Open)
 			case Revise:
 				p.announceRevision(r, act)
@@ -37,11 +37,11 @@ func (p *pass) announce() {
 }
 
 func (p *pass) announceRevision(r *Record, act Event) {
-	before, ok := r.parse(act.Args.Shown)
+	before, ok := r.File.parse(act.Args.Shown)
 	if !ok {
 		return
 	}
-	if after, err := applyAlone(before.Text, act, target{number: before.Number, zone: p.Policy.Zone}); err == nil {
+	if after, err := applyAlone(before.Text, act, target{number: before.Number, file: r.File, zone: p.Policy.Zone}); err == nil {
 		p.tellChange(r, message.Say(message.Sentence(actClause(act, r.name()))), review.Diff(before, after), before.Digest() != after.Digest())
 	}
 }

@@ -116,7 +116,7 @@ func (p *pass) replay(r Record, pull Pull) (register.Files, bool) {
 	if pull.Change == nil || pull.Change.Unreadable != "" || len(groups) == 0 {
 		return register.Files{}, false
 	}
-	files, _, err := build(pull.Change.Before, groups, target{push.Number, push.ADR, p.Policy.Zone})
+	files, _, err := build(pull.Change.Before, groups, target{push.Number, r.File, push.ADR, push.As, p.Policy.Zone})
 	return files, err == nil
 }
 
@@ -178,6 +178,8 @@ func (r Record) carrier(act Event) PullNumber {
 		return r.TakenOver.Pull
 	case slices.Contains(r.Branch.current().acts(), act.Seq):
 		return r.Branch.Pull
+	case r.Home == homePull && act.Kind.decides() && (r.File.exists() || len(r.Added) > 0):
+		return r.Where
 	}
 	return 0
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -13,7 +14,7 @@ import (
 func (p *pass) describe(r Record, due [][]Event) Description {
 	entry := r.standing(p.Policy).entry
 	last := combine(due[len(due)-1])
-	d := Description{Act: last.Kind, Number: r.Number, Title: entry.Title, CardURL: r.Link, Why: why(last)}
+	d := Description{Act: last.Kind, Number: r.Number, ID: r.File.ID, Title: entry.Title, CardURL: r.Link, Why: why(last)}
 	d.Summary = headline(r, last) + ": " + entry.Title
 	if due[0][0].Kind == Raise && last.Kind == Revise {
 		d.Act, d.Summary = Raise, headline(r, due[0][0])+": "+entry.Title
@@ -28,9 +29,21 @@ func (p *pass) describe(r Record, due [][]Event) Description {
 	return d
 }
 
+// describeTakingBack is for a commit on an author's branch that only removes the bot's lines.
+func (p *pass) describeTakingBack(r Record) Description {
+	title := r.standing(p.Policy).entry.Title
+	return Description{Act: Undo, Number: r.Number, ID: r.File.ID, Title: title, CardURL: r.Link,
+		Summary: "Take back the ruling on " + r.name() + ": " + title,
+		What:    []message.Line{message.Say("Removes the lines that recorded it, since it no longer stands. The author's own text stays.")}}
+}
+
 func headline(r Record, act Event) string {
-	if act.Kind == Approve {
+	switch {
+	case act.Kind != Approve:
+	case r.ADR != 0:
 		return "Promote " + r.name() + " to " + r.ADR.String()
+	case r.becomes() != "":
+		return "Approve " + r.name() + " as " + r.becomes()
 	}
 	return message.Capital(string(act.Kind)) + " " + r.name()
 }
@@ -38,13 +51,19 @@ func headline(r Record, act Event) string {
 // effect says what an act does to the files.
 func (p *pass) effect(r Record, entry register.RFC, act Event) string {
 	inLedger := func(n register.ADRNumber) bool { _, found := p.base.ADR(n); return found }
+	if act.Kind == Amend && r.File.isRecord() {
+		return "Adds a dated note to " + r.name() + "."
+	}
 	if act.Kind == Amend && !slices.ContainsFunc(entry.ADRs, inLedger) {
 		return "Adds a dated note to " + r.name() + ". The ledger has no ADR of it to note."
 	}
 	if act.Kind != Approve {
 		return fmt.Sprintf(rules[act.Kind].effect, r.name())
 	}
-	text := "Marks " + r.name() + " promoted, and writes " + r.ADR.String()
+	text := "Marks " + r.name() + " promoted, and writes " + cmp.Or(r.becomes(), "its ADR")
+	if r.File.isRecord() {
+		text = "Records the approval in the file of " + cmp.Or(r.becomes(), r.name())
+	}
 	for _, link := range []struct {
 		verb string
 		adrs []register.ADRNumber
@@ -69,7 +88,7 @@ func why(act Event) string {
 }
 
 func trailer(r Record, act Event) Trailer {
-	value := fmt.Sprintf("%s %s by %s (%s) at %s", act.Kind, r.Number, act.By.Name, act.By.ID, act.At.UTC().Format(time.RFC3339))
+	value := fmt.Sprintf("%s %s by %s (%s) at %s", act.Kind, r.name(), act.By.Name, act.By.ID, act.At.UTC().Format(time.RFC3339))
 	if act.Seen != "" {
 		value += " on " + string(act.Seen)
 	}

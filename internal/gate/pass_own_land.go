@@ -41,7 +41,7 @@ func (p *pass) landMerged(r *Record, b Branch, pull Pull) {
 	}
 	var best Push
 	for _, push := range b.Pushes {
-		entry, _ := result.RFC(push.Number)
+		entry, _ := push.entryIn(result)
 		n := push.shownIn(entry)
 		if push.Head == pull.Head {
 			n = max(n, push.sharedWith(b.Pushes[0]))
@@ -80,7 +80,7 @@ func (push Push) sharedWith(other Push) int {
 // request does not read as merged: the read lags, or someone copied the commit.
 func (p *pass) landOnBase(r *Record) bool {
 	push := r.Branch.current()
-	entry, found := p.base.RFC(push.Number)
+	entry, found := push.entryIn(p.base)
 	if !p.baseChanged || !found || entry.Text == r.Text {
 		return false
 	}
@@ -97,11 +97,11 @@ func (p *pass) landOnBase(r *Record) bool {
 
 // land ends a push's acts, now that result holds their edits.
 func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNumber) {
-	entry, found := result.RFC(push.Number)
+	entry, found := push.entryIn(result)
 	exact := found && len(push.Edits) > 0 && entry.Digest() == push.Edits[len(push.Edits)-1].Digest
 	for _, edit := range push.Edits {
 		acts := r.actsIn(Push{Edits: []Applied{edit}})
-		adr, _ := result.ADR(push.ADR)
+		adr, _ := adrOf(result, entry)
 		switch {
 		case len(acts) < len(edit.Acts):
 			p.reject(r, Superseded, "its pull request merged without the other approvals standing", acts...)
@@ -110,16 +110,20 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 		case edit.Kind.ruling() && edit.Kind != Amend && !exact:
 			p.reject(r, Lapsed, proposalChanged, acts...)
 			p.reportUnruledMerge(r, pull, "the proposal was no longer the one that was ruled on", edit.Kind != Settle)
-		case edit.Kind == Approve && adr.Digest() != edit.Written:
+		case edit.Written != "" && adr.Digest() != edit.Written:
 			p.reject(r, Lapsed, "the ADR changed before it landed", acts...)
 			p.reportUnruledMerge(r, pull, "the ADR was no longer the one that was approved", true)
 			exact = false
 		default:
 			p.recordLanded(r, acts, push, pull)
+			r.moveToBase()
+			if edit.Kind.decides() {
+				p.recordDecision(r, combine(acts), entry, pull)
+			}
 		}
 	}
 	if exact {
-		r.Text = entry.Text
+		r.Text, r.Number, r.File = entry.Text, entry.Number, fileOf(result, entry, false)
 	}
 }
 
@@ -127,7 +131,7 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber) {
 	act := combine(acts)
 	if !act.Kind.decides() {
-		if entry, err := applyAlone(r.Text, act, target{number: push.Number, zone: p.Policy.Zone}); err == nil {
+		if entry, err := applyAlone(r.Text, act, target{number: push.Number, file: r.File, zone: p.Policy.Zone}); err == nil {
 			if act.Kind == Hold {
 				r.Held = p.heldBy(r.Held, entry, act.By)
 			} else if act.Kind != Amend {
@@ -139,22 +143,26 @@ func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber)
 	for _, each := range acts {
 		p.end(r, each, Landed, "", pull)
 	}
-	r.moveToBase()
 	r.Number, r.Moved = push.Number, p.Now
 	if !act.Kind.ruling() {
 		r.Authors = addPeople(r.Authors, act.By)
 		return
 	}
 	r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ", in ").Then(p.Memory.Repo.pull(pull)).Say(".")
-	if act.Kind.decides() {
-		r.acceptState(rules[act.Kind].to)
-		r.Parked = Parked{Until: act.Args.Until, By: act.By}
-		news := r.name() + " is " + review.StateWords(register.RFC{State: r.Ruled, ADRs: []register.ADRNumber{push.ADR}})
-		if act.Kind == Reactivate {
-			news += " again"
-		}
-		p.tellLanded(r, act.By, pull, news)
+}
+
+// recordDecision takes a landed change of state into the record, and tells of it.
+func (p *pass) recordDecision(r *Record, act Event, entry register.RFC, pull PullNumber) {
+	r.acceptState(rules[act.Kind].to)
+	r.Parked = Parked{Until: act.Args.Until, By: act.By}
+	news := r.name() + " is " + review.StateWords(entry)
+	switch {
+	case act.Kind == Reactivate:
+		news += " again"
+	case r.File.exists() && entry.ID() != r.name():
+		news += ", as " + entry.ID()
 	}
+	p.tellLanded(r, act.By, pull, news)
 }
 
 // mergedLine opens a sentence about a change that has reached the base. Its pull

@@ -3,7 +3,6 @@ package gate
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
@@ -23,12 +22,15 @@ const (
 // planWrites says what to do to each of the bot's pull requests.
 func (p *pass) planWrites() {
 	for _, r := range p.withActs() {
-		if due := p.due(*r); len(due) > 0 {
+		if due := p.due(*r); len(due) > 0 && r.Home != homePull {
 			p.planBranch(r, due)
 		}
 	}
+	for _, r := range p.withAdded() {
+		p.planAuthorBranch(r)
+	}
 	for _, r := range p.records {
-		if r.Branch.exists() && len(p.due(*r)) == 0 {
+		if r.Branch.exists() && (r.Home == homePull || len(p.due(*r)) == 0) {
 			*r = r.Abandoned()
 		}
 		for _, b := range r.Closing {
@@ -46,7 +48,7 @@ func (w Write) urgency() int {
 		return 0
 	case w.Commit.Repair:
 		return 4
-	case w.Step == StepPush || w.Step == StepOpen:
+	case w.Step == StepPush || w.Step == StepOpen || w.Step == StepAdd:
 		return 1
 	case w.Step == StepDescribe:
 		return 2
@@ -58,7 +60,7 @@ func (p *pass) write(w Write) { p.plan.Writes = append(p.plan.Writes, w) }
 
 // wantedPush is the push that the acts call for, without its evidence.
 func (r Record) wantedPush(due [][]Event) Push {
-	push := Push{Number: r.Number, ADR: r.ADR}
+	push := Push{Number: r.Number, ADR: r.ADR, As: r.As}
 	for _, acts := range due {
 		push.Edits = append(push.Edits, Applied{Kind: acts[0].Kind, Acts: seqs(acts)})
 	}
@@ -88,7 +90,7 @@ func (p *pass) planBranch(r *Record, due [][]Event) {
 	case !seen || pull.Head != b.Head:
 	case pull.Readiness == ReadinessUnknown || stale:
 		p.lagging(latest(current.At, p.Memory.HeadSince))
-	case p.mayMerge(b, pull):
+	case p.mayMerge(b, pull) && !r.mergesUnruled(p.Policy, current):
 		w.Step = StepMerge
 		p.write(w)
 	}
@@ -109,7 +111,7 @@ func (p *pass) push(r *Record, w Write, due [][]Event) {
 		p.unwritable[r.Key] = Fault{Cause: "The repository has no commit yet.", Fix: "Push a first commit to " + p.Memory.Repo.Base + "."}
 		return
 	}
-	files, edits, err := build(p.Snapshot.Files, due, target{r.Number, r.ADR, p.Policy.Zone})
+	files, push, err := build(p.Snapshot.Files, due, r.target(p.Policy))
 	if err != nil {
 		fault := Fault{Cause: "This cannot be written to the register: " + message.Sentence(err.Error()),
 			Fix: "Fix that on " + p.Memory.Repo.Base + ", and it goes on by itself."}
@@ -123,11 +125,10 @@ func (p *pass) push(r *Record, w Write, due [][]Event) {
 		p.reject(r, Superseded, "it leaves the files as they are", slices.Concat(due...)...)
 		return
 	}
-	w.Step, w.Commit.Parent = StepPush, p.Snapshot.Head
-	for _, path := range files.Changed(p.Snapshot.Files) {
-		w.Commit.Files = append(w.Commit.Files, File{Path: path, Content: files.Content[path]})
-	}
-	w.Push = Push{Parent: p.Snapshot.Head, At: p.Now, Number: r.Number, ADR: r.ADR, Edits: edits, Link: r.Link}
+	repair := w.Commit.Repair
+	w.Step, w.Commit = StepPush, commitOf(p.Snapshot.Head, p.Snapshot.Files, files)
+	push.Parent, push.At, push.Link = p.Snapshot.Head, p.Now, r.Link
+	w.Push, w.Commit.Repair = push, repair
 	for _, intent := range r.Branch.Pushes[r.Branch.index(r.Branch.Head)+1:] {
 		if intent.Parent == w.Push.Parent && intent.Link == w.Push.Link && intent.sameActs(w.Push) {
 			w.Push.Head = intent.Head
@@ -143,5 +144,5 @@ func (p *pass) push(r *Record, w Write, due [][]Event) {
 // of a database that was lost included.
 func (p *pass) branchName(r Record, first Event) string {
 	unique := fingerprint.Of(string(r.Key), strconv.FormatInt(first.At.UnixMicro(), 10), strconv.Itoa(r.Branches))
-	return p.Policy.BranchPrefix + strings.ToLower(r.Number.String()) + "-" + string(first.Kind) + "-" + unique[:6]
+	return p.Policy.BranchPrefix + slug(r.name()) + "-" + string(first.Kind) + "-" + unique[:6]
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -25,29 +26,35 @@ func (p *pass) peoplesPulls() []Pull {
 	if p.Snapshot == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.Snapshot.Pulls), func(pull Pull) bool {
+	var pulls []Pull
+	for _, pull := range p.Snapshot.Pulls {
 		if pull.State != PullOpen || pull.Change == nil {
-			return true
+			continue
 		}
-		_, _, own := p.ownPull(pull.Number)
-		return own
-	})
+		if _, _, own := p.ownPull(pull.Number); !own {
+			pulls = append(pulls, p.pulls[pull.Number])
+		}
+	}
+	return pulls
 }
+
+// entryKey tells the entries of one version of the files apart.
+func entryKey(entry register.RFC) string { return cmp.Or(entry.Path, entry.ID()) }
 
 // trackPulls shows the RFCs that people raise or revise in open pull requests.
 func (p *pass) trackPulls() {
-	p.raised = map[PullNumber]map[register.RFCNumber]*Record{}
+	p.raised = map[PullNumber]map[string]*Record{}
 	tracked := map[*Record]bool{}
 	revisions := map[*Record][]Revision{}
 	for _, pull := range p.peoplesPulls() {
-		if pull.Fork {
+		if p.shuns(pull) {
 			continue
 		}
 		reviewed := p.Reviews.of(pull.Change)
-		p.raised[pull.Number] = map[register.RFCNumber]*Record{}
+		p.raised[pull.Number] = map[string]*Record{}
 		for _, entry := range reviewed.Raised {
 			if r := p.trackRaised(pull, reviewed, entry, tracked); r != nil {
-				p.raised[pull.Number][entry.Number], tracked[r] = r, true
+				p.raised[pull.Number][entryKey(entry)], tracked[r] = r, true
 			}
 		}
 		for _, revised := range reviewed.Revised {
@@ -76,19 +83,25 @@ func (p *pass) trackRaised(pull Pull, reviewed *review.Review, entry register.RF
 		r = p.add(rfcKey(entry), p.newRecord(entry, pull.Author))
 	case r.Home == homePull && r.Where != pull.Number && p.pulls[r.Where].State == PullOpen:
 		return r // this pull request is stacked on the one where it lives
-	case pull.Draft && r.Home == homePull:
+	case r.Home == homePull && (pull.Draft || p.behindAdded(*r, pull)):
 		return r
 	case pull.Draft:
 		return nil
 	case r.Home == homeDropped:
 		r.Note, r.Moved = nil, p.Now
+		r.acceptState(register.Open)
 	}
-	if r.Text != entry.Text && p.replaceText(r, entry, message.Say(entry.Number.String()+" was changed in ").Then(p.Memory.Repo.pull(pull.Number)).Say(".")) {
+	file := fileOf(p.base, entry, true)
+	line := message.Say(entry.ID() + " was changed in ").Then(p.Memory.Repo.pull(pull.Number)).Say(".")
+	if r.File.Unruled = file.Unruled; (r.Text != entry.Text || r.File.Path != file.Path) && p.replaceText(r, file.asRead(entry), file, line) {
 		p.addAuthors(r, pull.Author)
 		r.Changer = p.Policy.author(pull.Author)
 	}
 	r.moveToPull(pull.Number)
-	r.Fault = first(p.faults(reviewed))
+	r.File, r.Fault, r.Foreign = file, first(p.faultsOf(pull)), pull.Fork
+	if message.Squeeze(entry.Hold()) != r.Held.Paragraph {
+		r.Held = Held{} // a hold by hand is asked about once it is on the base
+	}
 	return r
 }
 
@@ -106,7 +119,7 @@ func (p *pass) findRaised(pull Pull, reviewed *review.Review, entry register.RFC
 		case !ok:
 		case r.Where == pull.Number:
 			own, texts = append(own, r), append(texts, known)
-		case known.Digest() == entry.Digest() || known.Title == entry.Title && known.Number == entry.Number:
+		case known.Digest() == entry.Digest() || known.Title == entry.Title && known.ID() == entry.ID():
 			if elsewhere == nil || tracked[r] {
 				elsewhere = r
 			}
@@ -134,7 +147,13 @@ func (p *pass) dropRaised(r *Record) {
 	default:
 		r.Note = link.Say(" " + pull.whyClosed() + ".")
 	}
+	if r.Unwritten {
+		p.landUnwritten(r, r.Where)
+	}
 	r.drop(r.Where, p.Now)
+	if pull.State == PullClosed && slices.ContainsFunc(r.Acts, Event.isRuling) && (r.File.exists() || len(r.Added) > 0) {
+		p.revoked = append(p.revoked, pull)
+	}
 	if len(r.Acts) > 0 {
 		note := r.Note
 		p.reject(r, Cancelled, "pull request "+r.Where.String()+" did not bring the RFC to the register", r.Acts...)

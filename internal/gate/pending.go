@@ -169,5 +169,5 @@ func pendingState(contents *register.Register, entry register.RFC) PendingConfir
 // pendingHold is for a hold that no approver wrote through the bot.
 func pendingHold(entry register.RFC) PendingConfirm {
 	mark := review.HoldMark(entry)
-	return PendingConfirm{Marks: []string{mark}, ChangeDigest: register.Digest(mark), Holds: true, Summary: "holds " + entry.Number.String()}
+	return PendingConfirm{Marks: []string{mark}, ChangeDigest: register.Digest(mark), Holds: true, Summary: "holds " + entry.ID()}
 }

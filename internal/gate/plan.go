@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/patch"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -42,6 +43,8 @@ const (
 	StepDescribe Step = "describe" // bring Pull's title and body up to date
 	StepMerge    Step = "merge"    // merge Pull, if its head is still Lease and no other has merged since the plan
 	StepClose    Step = "close"    // close Pull, if there is one, and delete Branch
+	// StepAdd builds Commit on Lease, and moves a person's Branch on to it, never by force.
+	StepAdd Step = "add"
 )
 
 // Write is one step for one RFC's pull request.
@@ -57,9 +60,11 @@ type Write struct {
 	// Push is what to record, with its head, before the branch is moved. It has
 	// a head already if an earlier attempt built this very commit.
 	Push Push
+	// Patch is recorded with the Push of a StepAdd.
+	Patch patch.Patch
 }
 
-// Commit is one commit on the base.
+// Commit is one commit on the base, or on an author's branch.
 type Commit struct {
 	Parent SHA
 	Files  []File
@@ -72,6 +77,17 @@ type Commit struct {
 type File struct {
 	Path    string
 	Content []byte
+	Deleted bool
+}
+
+// commitOf returns the commit that turns one version of the files into another.
+func commitOf(parent SHA, before, after register.Files) Commit {
+	commit := Commit{Parent: parent}
+	for _, path := range after.Changed(before) {
+		content, kept := after.Content[path]
+		commit.Files = append(commit.Files, File{Path: path, Content: content, Deleted: !kept})
+	}
+	return commit
 }
 
 // Description is the matter of a commit message, and of a pull request's title
@@ -81,7 +97,8 @@ type Description struct {
 	Summary string             `json:"Summary"` // one line, such as "Promote RFC-0012 to ADR-0007: Keep carts in Redis"
 	Act     Kind               `json:"Act"`     // the last act
 	Number  register.RFCNumber `json:"Number"`
-	Title   string             `json:"Title"` // the RFC's
+	ID      string             `json:"ID,omitempty"` // its name, if it has a file of its own
+	Title   string             `json:"Title"`        // the RFC's
 	What    []message.Line     `json:"What"`
 	Why     string             `json:"Why"` // Markdown; may be empty
 	Who     []message.Line     `json:"Who"`

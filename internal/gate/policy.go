@@ -23,6 +23,10 @@ type Policy struct {
 	Check        bool
 	AutoMerge    []Kind
 	BranchPrefix string
+	// AuthorBranch adds the acts on an RFC in a person's pull request to their branch.
+	AuthorBranch bool
+	// NumberByPull gives a proposal's file the number of its pull request, if that is free.
+	NumberByPull bool
 }
 
 // author returns the person behind a GitHub login.

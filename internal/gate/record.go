@@ -13,7 +13,7 @@ import (
 // stored as JSON: add fields, and never rename one or change its meaning.
 type Memory struct {
 	Repo Repo   `json:"repo,omitzero"`
-	Path string `json:"path,omitempty"` // of the register's file
+	Path string `json:"path,omitempty"` // of the register's file, or the folder of proposals
 	// BaseSeen is set once a pass has given every entry on the base a record.
 	BaseSeen bool `json:"met,omitempty"`
 	// Head is the base as last seen, and Moved is when it was first seen there.
@@ -26,6 +26,8 @@ type Memory struct {
 	Comments map[PullNumber]string `json:"comments,omitempty"`
 	// DeletedADRs were deleted from the base. Their numbers stay taken.
 	DeletedADRs []register.ADRNumber `json:"deleted_adrs,omitempty"`
+	// Invited are the forks' pull requests that approvers have asked cards for.
+	Invited []PullNumber `json:"invited,omitempty"`
 	// Serial numbers the notices.
 	Serial int `json:"serial,omitempty"`
 }
@@ -53,6 +55,9 @@ type Record struct {
 	Home   Home               `json:"home,omitempty"`
 	Where  PullNumber         `json:"where,omitempty"` // the pull request that is, or was, its home
 	Number register.RFCNumber `json:"number,omitempty"`
+	// From is the pull request that brought a proposal's file to the base.
+	From PullNumber   `json:"from,omitempty"`
+	File ProposalFile `json:"file,omitzero"`
 	// Text is the entry at its home, and Previous is the one before the last revision.
 	Text     string `json:"text,omitempty"`
 	Previous string `json:"previous,omitempty"`
@@ -65,8 +70,14 @@ type Record struct {
 	Raiser  UserID   `json:"raiser,omitempty"` // who raised it in Slack
 	Changer Person   `json:"changer,omitzero"` // who last changed the proposal, if that is known
 
-	// ADR is the number that is set aside for an unlanded promotion.
+	// ADR and As are the numbers that are set aside for an unlanded promotion: for
+	// its ADR, and for the proposal's own file.
 	ADR register.ADRNumber `json:"adr,omitempty"`
+	As  register.RFCNumber `json:"as,omitempty"`
+	// Added are the bot's last commits on the author's branch, oldest first.
+	Added []Added `json:"added,omitempty"`
+	// Unwritten marks a withdrawal or a parking that the file has no status to show.
+	Unwritten bool `json:"unwritten,omitempty"`
 	// Branch carries the unlanded acts. Closing are earlier ones, on their way out.
 	Branch    Branch    `json:"branch,omitzero"`
 	Closing   []Branch  `json:"closing,omitempty"`
@@ -94,6 +105,8 @@ type Record struct {
 	Trouble string `json:"trouble,omitempty"`
 	// Fault is the first thing that fails the check of its home, if that is a pull request.
 	Fault string `json:"fault,omitempty"`
+	// Foreign is set while its home is a fork's pull request, where the bot cannot write.
+	Foreign bool `json:"foreign,omitempty"`
 	// StillGreen is a pull request whose ruling has ended, until GitHub shows that.
 	StillGreen PullNumber `json:"still_green,omitempty"`
 	// Announced is the last act that the card thread was told of.
@@ -156,6 +169,7 @@ type Parked struct {
 func (r Record) clone() Record {
 	r.Acts = slices.Clone(r.Acts)
 	r.Closing = slices.Clone(r.Closing)
+	r.Added = slices.Clone(r.Added)
 	r.Pending = slices.Clone(r.Pending)
 	r.Revisions = slices.Clone(r.Revisions)
 	r.Held.Pulls = slices.Clone(r.Held.Pulls)
@@ -169,6 +183,8 @@ func (r Record) name() string {
 		return r.LoneADR.Title
 	case r.Home == homeLedger:
 		return r.LoneADR.ADR.String()
+	case r.File.exists():
+		return r.File.ID
 	case r.Number == 0:
 		return "the new RFC"
 	}
@@ -181,7 +197,7 @@ func (r Record) OwnsCard(key Key, rfc string) bool {
 	if r.Home == homeLedger {
 		return key == r.Key
 	}
-	return r.Number != 0 && r.Home != homeDropped && rfc == r.Number.String()
+	return r.Showable() && r.Home != homeDropped && rfc == r.name()
 }
 
 func (r Record) act(seq int64) (Event, bool) {
@@ -220,18 +236,8 @@ func WatchFor(m Memory, records []Record) Watch {
 	return watch
 }
 
-// parse reads one version of the record's entry. Every stored text is read here.
-// The entry is zero if there is no such text.
-func (r Record) parse(text string) (entry register.RFC, ok bool) {
-	if text == "" {
-		return register.RFC{}, false
-	}
-	entry, err := register.ParseRFC(text)
-	return entry, err == nil
-}
-
 // entry returns the RFC as it is at its home, without its unlanded acts.
-func (r Record) entry() (register.RFC, bool) { return r.parse(r.Text) }
+func (r Record) entry() (register.RFC, bool) { return r.File.parse(r.Text) }
 
 // confirmedPull returns the change in a person's pull request that has all the
 // confirmations it needs, and only waits for its merge.

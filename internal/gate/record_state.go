@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/rfcgate/rfcgate/register"
@@ -23,14 +24,14 @@ const (
 
 // existingRecord is for an RFC that was on the base before the bot knew the
 // register. Its state needs no ruling.
-func existingRecord(entry register.RFC, now time.Time) Record {
-	return Record{Home: homeBase, Number: entry.Number, Text: entry.Text, Ruled: entry.State, Changed: now, Moved: now}
+func existingRecord(entry register.RFC, file ProposalFile, now time.Time) Record {
+	return Record{Home: homeBase, Number: entry.Number, File: file, Text: entry.Text, Ruled: entry.State, Changed: now, Moved: now}
 }
 
 // arrivingRecord is for an RFC that someone has just written in git. Whatever
 // state it claims, it is open until there is a ruling.
-func arrivingRecord(entry register.RFC, now time.Time) Record {
-	return Record{Number: entry.Number, Text: entry.Text, Ruled: register.Open, HasCard: true, SeenArriving: true, Changed: now, Moved: now}
+func arrivingRecord(entry register.RFC, file ProposalFile, now time.Time) Record {
+	return Record{Number: entry.Number, File: file, Text: entry.Text, Ruled: register.Open, HasCard: true, SeenArriving: true, Changed: now, Moved: now}
 }
 
 // ledgerRecord is for an ADR that no RFC points at.
@@ -38,7 +39,12 @@ func ledgerRecord(now time.Time) Record {
 	return Record{Home: homeLedger, SeenArriving: true, Moved: now}
 }
 
-func (r *Record) moveToBase() { r.Home, r.Where, r.Fault = homeBase, 0, "" }
+func (r *Record) moveToBase() {
+	if r.File.exists() {
+		r.From = cmp.Or(r.From, r.Where, r.Branch.Pull)
+	}
+	r.Home, r.Where, r.Fault, r.Foreign = homeBase, 0, "", false
+}
 
 func (r *Record) moveToPull(pull PullNumber) { r.Home, r.Where = homePull, pull }
 

@@ -1,7 +1,7 @@
 package gate
 
 import (
-	"slices"
+	"maps"
 
 	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
@@ -13,6 +13,8 @@ type Reviews struct {
 	base     register.Files
 	contents *register.Register
 	byChange map[*Change]*review.Review
+	// used holds the changes that this pass has asked about.
+	used map[*Change]bool
 	// broken is set while the real base cannot be read, and base is the last that could.
 	broken bool
 }
@@ -24,7 +26,7 @@ func (rs *Reviews) setBase(base register.Files) error {
 	}
 	contents, err := register.Parse(base)
 	if err == nil {
-		*rs = Reviews{base: base, contents: contents, byChange: map[*Change]*review.Review{}}
+		*rs = Reviews{base: base, contents: contents, byChange: map[*Change]*review.Review{}, used: map[*Change]bool{}}
 	}
 	return err
 }
@@ -40,20 +42,25 @@ func (rs *Reviews) of(change *Change) *review.Review {
 	if rs.byChange[change] == nil {
 		rs.byChange[change] = rs.review(change)
 	}
+	rs.used[change] = true
 	return rs.byChange[change]
 }
 
-// prune forgets the changes that a snapshot no longer has.
-func (rs *Reviews) prune(s *Snapshot) {
-	if s == nil {
-		return
-	}
-	for change := range rs.byChange {
-		if !slices.ContainsFunc(s.Pulls, func(pull Pull) bool { return pull.Change == change }) &&
-			!slices.ContainsFunc(s.Queue, func(queued QueueCommit) bool { return queued.Change == change }) {
-			delete(rs.byChange, change)
+// same returns the known change that has the same files as one made in this pass,
+// if there is one, so that its review is not made again.
+func (rs *Reviews) same(change *Change) *Change {
+	for known := range rs.byChange {
+		if known.MergeBase == change.MergeBase && known.Unreadable == "" && review.SameFiles(known.After, change.After) {
+			return known
 		}
 	}
+	return change
+}
+
+// prune forgets the changes that this pass had no use for.
+func (rs *Reviews) prune() {
+	maps.DeleteFunc(rs.byChange, func(change *Change, _ *review.Review) bool { return !rs.used[change] })
+	clear(rs.used)
 }
 
 // dropBase forgets the parsed base if no change needs it. It is twice the size of

@@ -70,12 +70,12 @@ func (r Record) standing(p Policy) standing {
 	s := standing{changed: r.Changed, changer: r.Changer, wait: p.Wait, authors: r.Authors}
 	s.entry, s.known = r.entry()
 	s.home = s.entry
-	// A raise that has no number yet is replayed under any.
-	at := target{number: max(r.Number, 1), zone: p.Zone}
+	at := r.target(p)
 	for _, act := range r.liveActs() {
 		switch act.Kind {
 		case Object:
 			s.objections = append(s.objections, act)
+		case Invite:
 		case Confirm:
 			s.confirmations = append(s.confirmations, act)
 		default:
@@ -98,7 +98,7 @@ func (s *standing) replay(act Event, at target) {
 		s.waiting = append(s.waiting, act)
 	case !act.Kind.fits(s.entry.State):
 		s.drop(Superseded, "the register now says that the RFC is "+string(s.entry.State), act)
-	case act.Seen != s.entry.Digest() && !s.overwritesNothing(act):
+	case act.Seen != s.entry.Digest() && !s.overwritesNothing(act, at.file):
 		s.drop(Lapsed, proposalChanged, act)
 	case act.Kind.decides():
 		if len(s.decision) > 0 && (act.Kind != Approve || s.decision[0].Kind != Approve) {
@@ -114,12 +114,12 @@ const proposalChanged = "the proposal changed before it landed"
 
 // overwritesNothing reports whether an act is a revision of the very words that
 // the entry has, though something else in it has changed: a settlement has lapsed, say.
-func (s *standing) overwritesNothing(act Event) bool {
+func (s *standing) overwritesNothing(act Event, file ProposalFile) bool {
 	if act.Kind != Revise {
 		return false
 	}
-	shown, err := register.ParseRFC(act.Args.Shown)
-	return err == nil && shown.Wording() == s.entry.Wording()
+	shown, ok := file.parse(act.Args.Shown)
+	return ok && shown.Wording() == s.entry.Wording()
 }
 
 func (s *standing) edit(act Event, at target) {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
@@ -28,6 +29,17 @@ func findingsFingerprint(lines []message.Line) string {
 	}
 	return fingerprint.JSON(lines)
 }
+
+// slug makes a name fit for a key or a branch.
+func slug(name string) string {
+	const longest = 32
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	joined := cmp.Or(strings.Join(words, "-"), "proposal")
+	return strings.TrimRight(joined[:min(len(joined), longest)], "-")
+}
+
+// sentence tells an error to a person.
+func sentence(err error) string { return message.Sentence(err.Error()) }
 
 func escapePath(path string) string { return (&url.URL{Path: path}).EscapedPath() }
 

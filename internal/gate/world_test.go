@@ -59,18 +59,22 @@ type world struct {
 
 // newWorld has n open RFCs and the default policy, but for what tune changes.
 func newWorld(t testing.TB, n int, tune func(*gate.Policy)) *world {
+	text := "# Proposals\n"
+	for ; n > 0; n-- {
+		text += "\n" + entry(n)
+	}
+	return worldOf(t, register.Files{Register: rfcFile, Ledger: adrFile,
+		Content: map[string][]byte{rfcFile: []byte(text), adrFile: []byte("# Decisions\n")}}, tune)
+}
+
+func worldOf(t testing.TB, base register.Files, tune func(*gate.Policy)) *world {
 	w := &world{TB: t, now: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), commits: map[gate.SHA]register.Files{},
 		comments: map[gate.PullNumber][]message.Line{},
 		policy:   gate.Policy{Approvers: []gate.UserID{approver.ID, approver2.ID}, Quorum: 1, SelfApproval: true, Zone: time.UTC, Check: true}}
 	if tune != nil {
 		tune(&w.policy)
 	}
-	text := "# Proposals\n"
-	for ; n > 0; n-- {
-		text += "\n" + entry(n)
-	}
-	w.head = w.commit(register.Files{Register: rfcFile, Ledger: adrFile,
-		Content: map[string][]byte{rfcFile: []byte(text), adrFile: []byte("# Decisions\n")}})
+	w.head = w.commit(base)
 	w.pass()
 	return w
 }
@@ -86,7 +90,9 @@ func (w *world) file(path string) string { return string(w.base().Content[path])
 
 func with(files register.Files, path string, content []byte) register.Files {
 	files.Content = maps.Clone(files.Content)
-	files.Content[path] = content
+	if files.Content[path] = content; content == nil {
+		delete(files.Content, path)
+	}
 	return files
 }
 
@@ -248,6 +254,14 @@ func (w *world) write(write gate.Write) {
 		}
 		pull := w.pulls[write.Pull-1]
 		pull.Head, pull.Change, pull.Status, pull.Readiness = head, w.change(parent, head), gate.Status{}, ""
+	case gate.StepAdd:
+		pull := w.pulls[write.Pull-1]
+		files := w.commits[write.Lease]
+		for _, file := range write.Commit.Files {
+			files = with(files, file.Path, file.Content)
+		}
+		w.pushTo(pull, files)
+		*r = r.Adding(write, pull.Head).HasAdded(w.now)
 	case gate.StepDescribe:
 		*r = r.Described(write, write.Pull)
 	case gate.StepClose:
@@ -288,7 +302,7 @@ func (w *world) card(n register.RFCNumber) gate.Card {
 // accept judges a request and records its act. No pass follows.
 func (w *world) accept(req gate.Request) (gate.Event, error) {
 	var subject gate.Record
-	if req.Kind != gate.Raise {
+	if !req.Kind.StartsRecord() {
 		subject = *w.record(req.Ref.Key)
 	}
 	w.now = w.now.Add(time.Millisecond)
@@ -343,9 +357,13 @@ func replaced(files register.Files, path, from, to string) register.Files {
 // amend pushes a person's change of words to a pull request, and runs a pass.
 func (w *world) amend(pull *gate.Pull, path, from, to string) {
 	w.now = w.now.Add(time.Second)
-	pull.Head = w.commit(replaced(pull.Change.After, path, from, to))
-	pull.Change, pull.Status = w.change(pull.Change.MergeBase, pull.Head), gate.Status{}
+	w.pushTo(pull, replaced(pull.Change.After, path, from, to))
 	w.pass()
+}
+
+func (w *world) pushTo(pull *gate.Pull, files register.Files) {
+	pull.Head = w.commit(files)
+	pull.Change, pull.Status = w.change(pull.Change.MergeBase, pull.Head), gate.Status{}
 }
 
 // act does what the rules must allow, on the card as it is, and runs a pass.

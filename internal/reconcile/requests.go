@@ -79,7 +79,7 @@ func (r *Register) decideAndAppend(ctx context.Context, policy gate.Policy, req 
 
 // subject returns the record that a request is about; a raise has none yet.
 func (r *Register) subject(ctx context.Context, req gate.Request) (gate.Record, error) {
-	if req.Kind == gate.Raise {
+	if req.Kind.StartsRecord() {
 		return gate.Record{}, nil
 	}
 	return r.store.Record(ctx, r.id, req.Ref.Key)

@@ -161,6 +161,8 @@ func (w *writer) step(ctx context.Context, write gate.Write) error {
 	switch write.Step {
 	case gate.StepPush:
 		return w.push(ctx, record, write)
+	case gate.StepAdd:
+		return w.add(ctx, record, write)
 	case gate.StepOpen:
 		return w.open(ctx, record, write)
 	case gate.StepDescribe:
@@ -202,6 +204,25 @@ func (w *writer) push(ctx context.Context, record gate.Record, write gate.Write)
 		return w.open(ctx, record.Pushed(head), write)
 	}
 	return w.saveRecord(ctx, record.Pushed(head))
+}
+
+// add stores what a commit changes before it moves an author's branch, so that its
+// lines can be taken back even if the answer is lost.
+func (w *writer) add(ctx context.Context, record gate.Record, write gate.Write) (err error) {
+	head := write.Push.Head
+	if head == "" {
+		if head, err = w.repo.Commit(ctx, write.Commit, write.Description); err != nil {
+			return err
+		}
+	}
+	record = record.Adding(write, head)
+	if err := w.saveRecord(ctx, record); err != nil {
+		return err
+	}
+	if err := w.repo.SetBranch(ctx, write.Branch, write.Lease, head); err != nil {
+		return err
+	}
+	return w.saveRecord(ctx, record.HasAdded(time.Now().UTC()))
 }
 
 func (w *writer) open(ctx context.Context, record gate.Record, write gate.Write) error {

@@ -13,10 +13,9 @@ func Diff(before, after register.RFC) message.Diff {
 	return message.Diff{Before: readable(before), After: readable(after)}
 }
 
-// DiffSince compares a stored text with an entry. It is zero if they read alike.
-func DiffSince(text string, entry register.RFC) message.Diff {
-	before, err := register.ParseRFC(text)
-	if err != nil || before.Digest() == entry.Digest() && message.Squeeze(readable(before)) == message.Squeeze(readable(entry)) {
+// DiffSince is Diff, but zero if the two read alike, or there is no earlier one.
+func DiffSince(before, entry register.RFC) message.Diff {
+	if before.Text == "" || before.Digest() == entry.Digest() && message.Squeeze(readable(before)) == message.Squeeze(readable(entry)) {
 		return message.Diff{}
 	}
 	return Diff(before, entry)

@@ -180,6 +180,9 @@ func (c comparison) fileGroup() Group {
 			if _, existed := c.before.Files().Content[is.path]; !existed && was.path == "" {
 				change.Verb = "adds"
 			}
+			if change.Verb == "adds" && c.after.Files().Folder && !IsDocument(is.path) && InLedgerFolder(c.after.Files(), is.path) {
+				continue // a proposal brings its pictures
+			}
 			g.Files, g.Marks = append(g.Files, change), append(g.Marks, is.mark)
 		}
 	}

@@ -27,6 +27,8 @@ type RFCChange struct {
 	Before, After register.RFC
 	// NeedsRuling is unset on an RFC that is here only because its ADR changes.
 	NeedsRuling bool
+	// record is After as an ADR, where it is its own record and has had its ruling.
+	record register.ADR
 }
 
 // ADRChange is one ADR before and after a change.
@@ -71,6 +73,9 @@ func (c comparison) groups() []Group {
 			part.Before = c.before.RFCs[pair.Before]
 		}
 		if part.NeedsRuling = !c.rfcIsHarmless(part); part.NeedsRuling {
+			if own := c.after.FindADR(part.After.Path); ownRecords(c.after) && len(own) == 1 && (part.Base >= 0 || part.After.Resolution() != "") {
+				part.record = own[0]
+			}
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}, Marks: []string{rfcMark(c.after, part.After)}})
 		} else if overlap(part.After.ADRIDs(), changed) {
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}})
@@ -109,10 +114,24 @@ func addGroup(needs []Group, n Group) []Group {
 	return append(apart, n)
 }
 
+// records returns the group's ADRs, and its RFCs that are their own.
+func (n Group) records() []register.ADR {
+	var all []register.ADR
+	for _, part := range n.RFCs {
+		if part.record.Text != "" {
+			all = append(all, part.record)
+		}
+	}
+	for _, part := range n.ADRs {
+		all = append(all, part.After)
+	}
+	return all
+}
+
 func (n Group) adrIDs() []string {
 	var ids []string
-	for _, part := range n.ADRs {
-		ids = append(ids, part.After.ID())
+	for _, adr := range n.records() {
+		ids = append(ids, adr.ID())
 	}
 	return ids
 }
@@ -123,8 +142,8 @@ func (n Group) pointedAt() []string {
 	for _, part := range n.RFCs {
 		ids = append(ids, part.After.ADRIDs()...)
 	}
-	for _, part := range n.ADRs {
-		l := part.After.Links()
+	for _, adr := range n.records() {
+		l := adr.Links()
 		ids = slices.Concat(ids, l.Supersedes, l.SupersededBy, l.Amends, l.AmendedBy)
 	}
 	return ids
@@ -132,6 +151,16 @@ func (n Group) pointedAt() []string {
 
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(id string) bool { return slices.Contains(b, id) })
+}
+
+// NewProposal returns the group's one entry, if that is a new proposal's file which
+// records no ruling. Whatever its status claims, it can be ruled on as an open one.
+func (n Group) NewProposal() (register.RFC, bool) {
+	if len(n.RFCs) != 1 || len(n.ADRs) > 0 {
+		return register.RFC{}, false
+	}
+	entry := n.RFCs[0].After
+	return entry, n.RFCs[0].Base < 0 && entry.Path != "" && entry.Resolution() == ""
 }
 
 // Promotes reports whether the group makes or changes a decision.

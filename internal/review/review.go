@@ -5,6 +5,7 @@
 package review
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -38,6 +39,8 @@ type Claim struct {
 	RFC   register.RFCNumber
 	ADR   register.ADRNumber
 	Title string
+	// id is set where a folder calls the RFC otherwise.
+	id string
 }
 
 // String returns the id that is claimed.
@@ -45,7 +48,7 @@ func (c Claim) String() string {
 	if c.ADR != 0 {
 		return c.ADR.String()
 	}
-	return c.RFC.String()
+	return cmp.Or(c.id, c.RFC.String())
 }
 
 // claimsOf lists the numbers that only the later of two versions has.
@@ -60,7 +63,7 @@ func claimsOf(before, after *register.Register) []Claim {
 	var claims []Claim
 	for _, entry := range after.RFCs {
 		if !had[Claim{RFC: entry.Number}] {
-			claims = append(claims, Claim{RFC: entry.Number, Title: entry.Title})
+			claims = append(claims, Claim{RFC: entry.Number, Title: entry.Title, id: entry.ID()})
 		}
 	}
 	for _, adr := range after.ADRs {
