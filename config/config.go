@@ -15,6 +15,8 @@ type Source struct {
 	// Repo, Dir, Channel and Approvers are the flags that describe a single register.
 	Repo, Dir, Channel string
 	Approvers          []string
+	// Proposals is the flag of that name, given in place of Dir.
+	Proposals string
 	// Database and Listen are the flags of those names.
 	Database, Listen string
 }
@@ -82,6 +84,13 @@ type Register struct {
 	Check        bool
 	AutoMerge    []string // kinds of act, such as "raise"
 	PullRequests PullRequests
+
+	// Proposals is a folder with one file for each proposal. If it is set, Dir is too, and the same.
+	Proposals string
+	// DirIsDefault says that no folder was named, so the repository's layout file may name another.
+	DirIsDefault bool
+	// NumberByPull gives a proposal's file the number of its pull request.
+	NumberByPull bool
 }
 
 // PullRequests says how the bot's pull requests look.
@@ -91,4 +100,7 @@ type PullRequests struct {
 	BranchPrefix string
 	Title        string   // a pattern with {summary}, {act}, {id} and {title}
 	Trailers     []string // whole lines
+	// AuthorBranch says whether rulings are added to the author's own branch. If it
+	// is nil, they are where each proposal has a file of its own.
+	AuthorBranch *bool
 }

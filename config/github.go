@@ -119,6 +119,22 @@ func parseDir(text string) (string, error) {
 	return dir, err
 }
 
+func parseProposals(text string) (string, error) {
+	folder, err := parseRepoPath(text)
+	if strings.EqualFold(path.Ext(folder), ".md") {
+		return "", fmt.Errorf("%q is a file; write the folder that has one file for each proposal", text)
+	}
+	return folder, err
+}
+
+// parseNumbering reports whether a proposal takes its pull request's number.
+func parseNumbering(text string) (bool, error) {
+	if text != "next" && text != "pull_request" {
+		return false, fmt.Errorf("%q is no way of numbering; write next or pull_request", text)
+	}
+	return text == "pull_request", nil
+}
+
 func parseLogin(text string) (string, error) {
 	if login := strings.ToLower(strings.TrimPrefix(text, "@")); loginName().MatchString(login) {
 		return login, nil

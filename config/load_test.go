@@ -69,6 +69,9 @@ func describe(c *Config, err error) string {
 			}
 		}
 		if !v.IsZero() {
+			if flag, ok := v.Interface().(*bool); ok {
+				v = reflect.ValueOf(*flag)
+			}
 			fmt.Fprintf(&out, "%s = %v\n", name[1:], v)
 		}
 	}

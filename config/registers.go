@@ -22,7 +22,6 @@ type draft struct {
 
 func (l *loader) newRegister(at place) *draft {
 	d := &draft{at: at, places: map[string]place{}, Register: Register{
-		Dir:          "docs/arch-decisions",
 		Timezone:     time.UTC,
 		Quorum:       1,
 		SelfApproval: true,
@@ -68,6 +67,8 @@ func (l *loader) registerKeys(d *draft) keys {
 		"approvers":     list(l, &d.Approvers, splitApprovers, parseApprover),
 		"base":          scalar(l, &d.Base, parseBranch),
 		"dir":           scalar(l, &d.Dir, parseDir),
+		"proposals":     scalar(l, &d.Proposals, parseProposals),
+		"numbering":     scalar(l, &d.NumberByPull, parseNumbering),
 		"ledger":        scalar(l, &d.Ledger, parseRepoPath),
 		"timezone":      scalar(l, &d.Timezone, parseZone),
 		"quorum":        scalar(l, &d.Quorum, atLeast(1)),
@@ -84,6 +85,7 @@ func (l *loader) registerKeys(d *draft) keys {
 
 func (l *loader) pullRequestKeys(p *PullRequests) keys {
 	return keys{
+		"author_branch": scalar(l, &p.AuthorBranch, parseOptionalBool),
 		"labels":        list(l, &p.Labels, whole, parseLabel),
 		"reviewers":     list(l, &p.Reviewers, words, parseReviewer),
 		"branch_prefix": scalar(l, &p.BranchPrefix, parseBranchPrefix),
@@ -132,7 +134,7 @@ func (l *loader) people(node *yaml.Node, at place) map[string]string {
 // registerFromFlags makes the one register, or changes the file's only one.
 func (l *loader) registerFromFlags() {
 	s := l.source
-	if s.Repo == "" && s.Dir == "" && s.Channel == "" && len(s.Approvers) == 0 {
+	if s.Repo == "" && s.Dir == "" && s.Proposals == "" && s.Channel == "" && len(s.Approvers) == 0 {
 		return
 	}
 	if len(l.registers) > 1 {
@@ -144,7 +146,11 @@ func (l *loader) registerFromFlags() {
 	}
 	d, before := l.registers[0], len(l.found)
 	given(l, "--repo", s.Repo, &d.repo, parseRepo)
+	if s.Dir != "" || s.Proposals != "" {
+		d.Dir, d.Proposals, d.places["proposals"] = "", "", place{name: "--proposals"}
+	}
 	given(l, "--dir", s.Dir, &d.Dir, parseDir)
+	given(l, "--proposals", s.Proposals, &d.Proposals, parseProposals)
 	given(l, "--channel", s.Channel, &d.Channel, parseChannel)
 	approvers := splitApprovers(strings.Join(s.Approvers, ","))
 	if len(approvers) > 0 {
@@ -168,6 +174,7 @@ func (l *loader) finishRegisters() []Register {
 	var registers []Register
 	for i, d := range l.registers {
 		d.Repo = d.repo.name
+		l.settleFolder(d)
 		if d.Name == "" && d.Repo != "" {
 			d.Name = path.Base(d.Repo)
 		}
@@ -179,6 +186,18 @@ func (l *loader) finishRegisters() []Register {
 		registers = append(registers, d.Register)
 	}
 	return registers
+}
+
+// settleFolder fills in Dir. Where a repository has several registers, the default
+// counts as named, or its layout file could lead two of them to one folder.
+func (l *loader) settleFolder(d *draft) {
+	if d.Dir != "" && d.Proposals != "" {
+		l.add(d.places["proposals"], "takes the place of dir; keep dir for an RFC.md, or proposals for a folder with one file for each")
+		d.faulty = true
+	}
+	shared := slices.ContainsFunc(l.registers, func(e *draft) bool { return e != d && e.repo.name == d.repo.name && e.Base == d.Base })
+	d.DirIsDefault = d.Dir == "" && d.Proposals == "" && !shared
+	d.Dir = cmp.Or(d.Proposals, d.Dir, "docs/arch-decisions")
 }
 
 func (l *loader) checkRequired(d *draft) {

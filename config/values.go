@@ -40,6 +40,11 @@ func parseBool(text string) (bool, error) {
 	return false, fmt.Errorf("%q is neither true nor false; write one of those", text)
 }
 
+func parseOptionalBool(text string) (*bool, error) {
+	value, err := parseBool(text)
+	return &value, err
+}
+
 func atLeast(least int) func(string) (int, error) {
 	return func(text string) (int, error) {
 		n, err := strconv.Atoi(text)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"reflect"
 	"slices"
 	"time"
 
@@ -58,11 +59,11 @@ func (r *Repository) advance(ctx context.Context, watch gate.Watch, head gate.SH
 
 // rebase takes head as the base, and forgets what its move from the last outdates.
 func (r *Repository) rebase(ctx context.Context, head gate.SHA, moved comparison) error {
-	base, err := r.load(ctx, head)
+	base, err := r.loadBy(ctx, head, nil)
 	if err != nil {
 		return err
 	}
-	if r.base != nil && r.base.files.Ledger != base.files.Ledger {
+	if r.base != nil && (r.base.files.Ledger != base.files.Ledger || !reflect.DeepEqual(r.base.layout, base.layout)) {
 		clear(r.changes)
 	}
 	r.base, r.trials = base, nil
@@ -84,6 +85,6 @@ func (r *Repository) baseFault() gate.Fault {
 	}
 	return gate.Fault{
 		Cause: fmt.Sprintf("The register cannot be read on %s: %s.", r.baseName(), flaw),
-		Fix:   "Fix that, or point the register's dir and ledger settings at plain files.",
+		Fix:   "Fix that, or point the register's dir, proposals and ledger settings at plain files.",
 	}
 }

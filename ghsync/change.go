@@ -11,7 +11,6 @@ import (
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/review"
-	"github.com/rfcgate/rfcgate/register"
 )
 
 // patience is how many Reads in a row one pull request may fail. After that it is
@@ -113,7 +112,9 @@ func (r *Repository) inspectOwn(ctx context.Context, head gate.SHA, known *inspe
 	if before.refusal != nil && after.refusal == nil {
 		// The repair says where the ledger is, so what it held before can be read after all.
 		root := before.commit.FS(ctx, after.commit)
-		files, err := register.Load(root, r.settings.Dir, after.files.Ledger)
+		layout := *after.layout
+		layout.Ledger = after.files.Ledger
+		files, err := layout.Load(root)
 		if err == nil {
 			files, err = review.WithOtherFiles(root, files)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 func adrFile(n int) string { return fmt.Sprintf("docs/adr/%04d-rule.md", n) }
@@ -25,10 +26,14 @@ func adrFolder(size int) files {
 // folderCalls counts all calls, 304s and an App's sign-in included.
 type folderCalls struct{ start, restart, pushToBase, pushToPull int }
 
-func countFolderCalls(t testing.TB, s setup, size int) (calls folderCalls) {
+func countFolderCalls(t testing.TB, s setup, size int, asProposals bool) (calls folderCalls) {
 	s.empty = true
-	w := newWorld(t, s)
-	w.push("", adrFolder(size))
+	w, content := newWorld(t, s), adrFolder(size)
+	if asProposals {
+		delete(content, rfcPath)
+		content[register.LayoutFile] = layoutOf("docs/adr")
+	}
+	w.push("", content)
 	var last gate.Snapshot
 	read := func() int {
 		c := w.spend(func() { last = w.read(gate.Watch{Head: last.Head, Repo: last.Repo, Files: last.Files}) })
@@ -50,9 +55,9 @@ func countFolderCalls(t testing.TB, s setup, size int) (calls folderCalls) {
 
 func BenchmarkFolderCalls(b *testing.B) {
 	for _, size := range []int{20, 2000} {
-		for _, app := range []bool{false, true} {
-			b.Run(fmt.Sprintf("files=%d/app=%t", size, app), func(b *testing.B) {
-				calls := countFolderCalls(b, setup{app: app}, size)
+		for _, c := range []struct{ proposals, app bool }{{false, false}, {false, true}, {true, false}, {true, true}} {
+			b.Run(fmt.Sprintf("files=%d/proposals=%t/app=%t", size, c.proposals, c.app), func(b *testing.B) {
+				calls := countFolderCalls(b, setup{app: c.app}, size, c.proposals)
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(float64(calls.start), "calls/start")
 				b.ReportMetric(float64(calls.restart), "calls/restart")
@@ -64,10 +69,12 @@ func BenchmarkFolderCalls(b *testing.B) {
 }
 
 func TestAFolderCostsOneCallForEachHundredFilesAndOnlyOnce(t *testing.T) {
-	small, large := countFolderCalls(t, setup{}, 20), countFolderCalls(t, setup{}, 320)
-	small.start += 3
-	equal(t, "calls", large, small)
-	equal(t, "a restart takes under 10", large.restart < 10, true)
+	for _, asProposals := range []bool{false, true} {
+		small, large := countFolderCalls(t, setup{}, 20, asProposals), countFolderCalls(t, setup{}, 320, asProposals)
+		small.start += 3
+		equal(t, "calls", large, small)
+		equal(t, "a restart takes under 10", large.restart < 10, true)
+	}
 }
 
 func TestAFolderIsReadByteForByte(t *testing.T) {

@@ -1,8 +1,10 @@
 package ghsync
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +22,8 @@ type version struct {
 	sha    gate.SHA
 	commit *gitfs.Commit
 	files  register.Files
+	// layout is what it was loaded by; nil if no layout file says one that can be used.
+	layout *register.Layout
 	unfit  []gitfs.Unfit
 	// refusal is why register.Load gave up, if it did.
 	refusal error
@@ -27,18 +31,38 @@ type version struct {
 	asked, above map[string]bool
 }
 
-// load fetches only the objects that the base does not share. It is safe for concurrent use.
+// load reads a commit by the base's layout, so that a pull request cannot choose which
+// files it is judged on. It is safe for concurrent use.
 func (r *Repository) load(ctx context.Context, sha gate.SHA) (*version, error) {
+	if r.base.sha == sha {
+		return r.base, nil
+	}
+	return r.loadBy(ctx, sha, r.base.layout)
+}
+
+// givenLayout is as much of the layout as the settings write out.
+func (r *Repository) givenLayout() register.Layout {
+	given := register.Layout{Proposals: r.settings.Proposals, Ledger: r.settings.Ledger}
+	if given.Proposals == "" && !r.settings.DirIsDefault {
+		given.Dir = r.settings.Dir
+	}
+	return given
+}
+
+// loadBy fetches only the objects that the base does not share. With no layout, it
+// goes by the commit's own. A layout file that cannot be used is a refusal either way.
+func (r *Repository) loadBy(ctx context.Context, sha gate.SHA, layout *register.Layout) (*version, error) {
 	like := r.stored
 	if r.base != nil {
-		if r.base.sha == sha {
-			return r.base, nil
-		}
 		like = r.base.commit
 	}
 	v := &version{sha: sha, commit: r.objects.Commit(r.session, string(sha)), asked: map[string]bool{}, above: map[string]bool{}}
 	root := v.commit.FS(ctx, like)
-	v.files, v.refusal = register.Load(root, r.settings.Dir, r.settings.Ledger)
+	own, err := layoutIn(root, r.givenLayout())
+	if v.refusal = err; err == nil {
+		v.layout = cmp.Or(layout, &own)
+		v.files, v.refusal = v.layout.Load(root)
+	}
 	if v.refusal == nil {
 		// A link among the other files is guarded by its id, and is no flaw.
 		v.files, v.refusal = review.WithOtherFiles(v.commit.FS(ctx, like), v.files)
@@ -59,13 +83,35 @@ func (r *Repository) load(ctx context.Context, sha gate.SHA) (*version, error) {
 	return v, nil
 }
 
+func layoutIn(root *gitfs.FS, given register.Layout) (register.Layout, error) {
+	content, err := root.ReadFile(register.LayoutFile)
+	switch {
+	case len(root.Unfit) > 0:
+		return register.Layout{}, root.Unfit[0]
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return register.Layout{}, err
+	}
+	return given.Complete(content)
+}
+
 func (v *version) holds(name string) bool {
 	_, found := v.files.Content[name]
 	return found
 }
 
-// mayBeRecord matches the paths that are guarded while it is unknown where the ledger is.
-var mayBeRecord = pattern.Lazy(`(?i)(^|/)(\.adr-dir|(adr|rfc)\.md|(adrs?|[^/]*decisions)/.*)$`)
+var usualRecord = pattern.Lazy(`(?i)(^|/)(\.adr-dir|(adr|rfc)\.md|(adrs?|[^/]*decisions)/.*)$`)
+
+// mayBeRecord reports whether a path is guarded while the files cannot be loaded.
+// Without a layout, a document in any folder may be a proposal.
+func (v *version) mayBeRecord(name string) bool {
+	if name == register.LayoutFile || usualRecord().MatchString(name) {
+		return true
+	}
+	if v.layout == nil {
+		return review.IsDocument(name) && path.Dir(name) != "."
+	}
+	return within(name, v.layout.Proposals)
+}
 
 // leavesFlawed reports whether a later version has this one's flaw, and the same
 // register and ledger. paths are all that differ between the two.
@@ -73,15 +119,15 @@ func (v *version) leavesFlawed(later *version, paths []string) bool {
 	flaw := v.flaw(v)
 	return flaw != "" && flaw == later.flaw(later) && !slices.ContainsFunc(paths, func(name string) bool {
 		if v.refusal != nil {
-			return mayBeRecord().MatchString(name)
+			return v.mayBeRecord(name)
 		}
-		return name == ".adr-dir" || hides(name, v.files) || within(name, v.files.Ledger)
+		return name == ".adr-dir" || name == register.LayoutFile || hides(name, v.files) || within(name, v.files.Register) || within(name, v.files.Ledger)
 	})
 }
 
 // dependsOn reports whether a change to a path could change what is loaded.
 func (v *version) dependsOn(name string) bool {
-	if v.refusal != nil && mayBeRecord().MatchString(name) || v.above[name] || v.asked[path.Dir(name)] {
+	if v.refusal != nil && v.mayBeRecord(name) || v.above[name] || v.asked[path.Dir(name)] {
 		return true
 	}
 	for ; name != "." && name != "/"; name = path.Dir(name) {

@@ -87,33 +87,49 @@ func parseLayouts(content []byte) ([]Layout, error) {
 }
 
 // LoadLayout is [Load] for a repository that may have a [LayoutFile]. given is what flags
-// or settings say, without defaults: its Dir or Proposals picks one of the recorded
-// layouts, and whatever it holds wins. Content holds the layout file too.
+// or settings say, as for [Layout.Complete]. Content holds the layout file too.
 func LoadLayout(root fs.FS, given Layout) (Files, error) {
 	l := loader{root: root, content: map[string][]byte{}}
 	if l.read(LayoutFile); l.err != nil {
 		return Files{}, l.err
 	}
-	recorded, err := parseLayouts(l.content[LayoutFile])
+	layout, err := given.Complete(l.content[LayoutFile])
 	if err != nil {
 		return Files{}, err
 	}
-	i := slices.IndexFunc(recorded, func(r Layout) bool { return r.home() == given.home() })
-	if given.Dir == "" && given.Proposals == "" {
+	return l.load(layout)
+}
+
+// Load is [LoadLayout] by this layout alone, whatever the [LayoutFile] under root says.
+func (l Layout) Load(root fs.FS) (Files, error) {
+	reader := loader{root: root, content: map[string][]byte{}}
+	reader.read(LayoutFile)
+	return reader.load(l)
+}
+
+// Complete adds what a [LayoutFile] records. l is what flags or settings say, without
+// defaults: its Dir or Proposals picks one of the recorded layouts, and whatever it holds wins.
+func (l Layout) Complete(layoutFile []byte) (Layout, error) {
+	recorded, err := parseLayouts(layoutFile)
+	if err != nil {
+		return Layout{}, err
+	}
+	i := slices.IndexFunc(recorded, func(r Layout) bool { return r.home() == l.home() })
+	if l.Dir == "" && l.Proposals == "" {
 		if i = len(recorded) - 1; i > 0 {
-			return Files{}, fmt.Errorf("%s has registers in %s; choose one with --dir or --proposals", LayoutFile, joinWithAnd(mapSlice(recorded, Layout.home)))
+			return Layout{}, fmt.Errorf("%s has registers in %s; choose one with --dir or --proposals", LayoutFile, joinWithAnd(mapSlice(recorded, Layout.home)))
 		}
 	}
 	if i >= 0 {
 		r := recorded[i]
-		if given.Proposals == "" {
-			given.Dir, given.Proposals = r.Dir, r.Proposals
+		if l.Proposals == "" {
+			l.Dir, l.Proposals = r.Dir, r.Proposals
 		}
-		if given.Ledger = cmp.Or(given.Ledger, r.Ledger); given.Statuses == nil {
-			given.Statuses = r.Statuses
+		if l.Ledger = cmp.Or(l.Ledger, r.Ledger); l.Statuses == nil {
+			l.Statuses = r.Statuses
 		}
 	}
-	return l.load(given)
+	return l, nil
 }
 
 const layoutComment = "# Where rfcgate finds the proposals and decisions. Its commands and its bot read this.\n"

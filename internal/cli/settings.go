@@ -25,10 +25,11 @@ func settingsFlags(cmd *cobra.Command, source *config.Source) {
 	flags := cmd.Flags()
 	flags.StringVar(&source.Repo, "repo", "", "the `REPOSITORY`: owner/name, or its URL")
 	flags.StringVar(&source.Dir, "dir", "", "the `FOLDER` of RFC.md in the repository (default: docs/arch-decisions)")
+	flags.StringVar(&source.Proposals, "proposals", "", "the `FOLDER` with one file for each proposal, in place of RFC.md")
 	flags.StringVar(&source.Channel, "channel", "", "the Slack `CHANNEL`: an id, or '#name'")
 	flags.StringArrayVar(&source.Approvers, "approver", nil, "`WHO` may rule: an id, @group or email address; repeat it for more")
 	flags.StringVar(&source.Listen, "listen", "", "the `HOST:PORT` for health, metrics, webhooks and Slack over HTTP")
-	for _, name := range []string{"repo", "dir", "channel", "approver", "listen"} {
+	for _, name := range []string{"repo", "dir", "proposals", "channel", "approver", "listen"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions)
 	}
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
