@@ -22,7 +22,7 @@ linters:
         register:
           files: ["**/register/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/rfcgate/rfcgate/register, github.com/yuin/goldmark, go.yaml.in/yaml/v3, golang.org/x/text, github.com/aymanbagabas/go-udiff, github.com/blevesearch/snowballstem]
+          allow: [$gostd, github.com/rfcgate/rfcgate/register, github.com/rfcgate/rfcgate/internal/pattern, github.com/yuin/goldmark, go.yaml.in/yaml/v3, golang.org/x/text, github.com/aymanbagabas/go-udiff, github.com/blevesearch/snowballstem]
           deny:
             - {pkg: os, desc: register does no I/O}
             - {pkg: net/http, desc: register does no I/O}

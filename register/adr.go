@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // ADR is one entry of the ledger. Its methods are safe for concurrent use.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // entry is what RFCs and ADRs share: where one lies, and the parts of its

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // fieldForm is how a field is written.

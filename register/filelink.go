@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 var linkMarks = strings.NewReplacer("[", "&#91;", "]", "&#93;", "<", "&lt;", `\`, "&#92;", "`", "&#96;")

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // folder is a folder with one file for each entry: a ledger, or the proposals.

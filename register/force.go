@@ -3,7 +3,7 @@ package register
 import (
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // Force is what an ADR says of its own standing. Other ADRs may say more.

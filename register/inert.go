@@ -3,8 +3,8 @@ package register
 import (
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // textPlace is where a person's Markdown is going, which decides the bold

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // linkBack marks the ADRs that a decision supersedes or amends.

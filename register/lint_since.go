@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // LintSince returns what was done to base that the rules forbid: an entry

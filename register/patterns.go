@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // patternToken matches, in order: a comment or a fence, quoted text, a link's text, a

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // decision is an ADR about to be written, with its text made safe.

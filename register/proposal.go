@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // approvedWord opens the record of a promotion in a proposal's own file.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 )
 
 // renumbering is a change of one id.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // State is where an RFC stands. Only its status line says.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // rule gives an RFC a state, and adds the record of the ruling to its Resolution.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/rank"
 )
 

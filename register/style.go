@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // models returns the entries that new ones are modelled on: the newest first,

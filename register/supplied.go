@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // titleNumber matches the number that a title may have been given in advance.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // ThreadID returns a valid id for a new thread file: the title's first words

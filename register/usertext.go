@@ -8,8 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 )
 
 // The methods here take in the text of an edit. On a fault they note the

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/options"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
 	"github.com/rfcgate/rfcgate/register/internal/options"
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 

@@ -3,7 +3,7 @@ package options
 import (
 	"strings"
 
-	"github.com/rfcgate/rfcgate/register/internal/pattern"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/prose"
 )
 
