@@ -97,7 +97,15 @@ func addTool[In, Out any](server *mcp.Server, tool *mcp.Tool, handle func(contex
 	tool.Annotations.OpenWorldHint = new(false)
 	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
 		out, err := handle(ctx, in)
-		return nil, out, err
+		if err != nil {
+			return nil, out, err
+		}
+		// The SDK's own text would sort the fields, and spell < as \u003c.
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		err = encoder.Encode(out)
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text.String()}}}, out, err
 	})
 }
 

@@ -121,6 +121,8 @@ func TestMCPTakesTextAsText(t *testing.T) {
 	a := newAgent(t, newCheckout(t))
 	a.expect("raise", `{"title":"--dry-run","proposal":"-","options":"(a) One. (c) Two."}`, `"warnings":[`, "with revise.")
 	a.expect("show", `{"id":"1","wording":true}`, `"title":"--dry-run"`, `"proposal":"-"`)
+	a.expect("revise", `{"id":"1","title":"Use List<T>"}`, "RFC-0001")
+	a.expect("list", `{}`, "List<T>")
 	a.expect("revise", `{"id":"1","options":""}`, `"changed":["`)
 	a.expect("revise", `{"id":"1","options":[]}`, "nothing was written")
 }

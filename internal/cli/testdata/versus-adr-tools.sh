@@ -23,7 +23,7 @@ for n in 100 1000; do
 	cp RFC.md ours/docs/arch-decisions/
 	cd theirs
 	echo "== $n entries"
-	hyperfine -N --warmup 5 --runs 50 -n 'rfcgate list' "'$rfcgate' list -C ../ours" -n 'adr list' 'adr list'
+	hyperfine -N --warmup 5 --runs 50 -n 'rfcgate list' "'$rfcgate' list -C ../ours" -n 'adr list' 'adr list' -n 'the start alone' "'$rfcgate' --version"
 	hyperfine -N --warmup 5 --runs 50 \
 		--prepare 'cp ../RFC.md ../ours/docs/arch-decisions/' -n 'rfcgate raise' "'$rfcgate' raise -C ../ours --title Another --proposal Why" \
 		--prepare "rm -f doc/adr/$(printf %04d $((n + 1)))-another.md" -n 'adr new' 'adr new Another'
