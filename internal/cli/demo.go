@@ -130,6 +130,7 @@ func (a *app) withSandbox(ctx context.Context, options sandboxOptions, use func(
 		}
 		defer os.RemoveAll(options.State)
 	}
+	options.Site = options.buildSite
 	box, err := sandbox.Start(context.WithoutCancel(ctx), options.Options)
 	if err != nil {
 		return err

@@ -55,7 +55,7 @@ Exit status: 0 success, 1 a lint error or a refusal, 2 wrong usage.`,
 	root.SetVersionTemplate("rfcgate {{.Version}}\n")
 
 	addGroup(root, "Run the bot:", a.demoCommand(), a.serveCommand(), a.sandboxCommand(), a.auditCommand(), a.backupCommand(), a.restoredCommand())
-	addGroup(root, "Read a checkout:", a.listCommand(), a.showCommand(), a.searchCommand(), a.forCommand(), a.lintCommand())
+	addGroup(root, "Read a checkout:", a.listCommand(), a.showCommand(), a.searchCommand(), a.forCommand(), a.lintCommand(), a.siteCommand())
 	addGroup(root, "Edit a checkout:", a.raiseCommand(), a.reviseCommand(), a.renumberCommand())
 	addGroup(root, "Record a ruling in a checkout:", a.promoteCommand(), a.withdrawCommand(), a.parkCommand(),
 		a.reactivateCommand(), a.settleCommand(), a.holdCommand(), a.amendCommand(), a.deprecateCommand())

@@ -46,6 +46,7 @@ type place struct {
 type links struct {
 	register.Force
 	supersededBy, amendedBy []string
+	ahead                   []string // see skipAhead
 }
 
 // NewLedger reads the links between a register's ADRs. A link counts if either
@@ -84,7 +85,25 @@ func NewLedger(r *register.Register) *Ledger {
 			}
 		}
 	}
+	for i := range l.links {
+		l.skipAhead(i)
+	}
 	return l
+}
+
+// skipAhead returns an ADR's successors past any run of single supersessions, so
+// that a long chain is walked once, and not once for each of its ADRs.
+func (l *Ledger) skipAhead(i int) []string {
+	k := &l.links[i]
+	if k.ahead == nil {
+		k.ahead = k.supersededBy
+		if len(k.ahead) == 1 {
+			if next, known := l.byID[k.ahead[0]]; known && l.links[next].Superseded && len(l.links[next].supersededBy) == 1 {
+				k.ahead = l.skipAhead(next)
+			}
+		}
+	}
+	return k.ahead
 }
 
 func (k *links) supersede(by string, inPart bool) {
@@ -136,6 +155,14 @@ func (l *Ledger) Of(adr register.ADR) Standing {
 	return s
 }
 
+// SupersededBy returns the ADRs that directly supersede one of the register's.
+func (l *Ledger) SupersededBy(adr register.ADR) []string {
+	if i, known := l.byPlace[place{adr.Path, adr.Line}]; known {
+		return l.links[i].supersededBy
+	}
+	return nil
+}
+
 // OfRFC returns the standing of the decisions that an RFC became. It is in force if
 // any of them is, or if the ledger lacks them all.
 func (l *Ledger) OfRFC(rfc register.RFC) Standing {
@@ -165,14 +192,14 @@ func (l *Ledger) OfRFC(rfc register.RFC) Standing {
 // If they only lead round in a circle, it returns the nearest.
 func (l *Ledger) chainEnds(start int) []string {
 	var ends []string
-	todo := slices.Clone(l.links[start].supersededBy)
+	todo := slices.Clone(l.links[start].ahead)
 	for seen := map[string]bool{}; len(todo) > 0; todo = todo[1:] {
 		id := todo[0]
 		i, known := l.byID[id]
 		switch {
 		case seen[id], known && i == start:
 		case known && l.links[i].Superseded && len(l.links[i].supersededBy) > 0:
-			todo = append(todo, l.links[i].supersededBy...)
+			todo = append(todo, l.links[i].ahead...)
 		default:
 			ends = append(ends, id)
 		}

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
@@ -48,6 +49,8 @@ type Options struct {
 	// Register holds more of the register's settings, as YAML that is not
 	// indented, such as "quorum: 2". They replace the sandbox's own.
 	Register string
+	// Site makes the files to serve under /site/ from those of the default branch.
+	Site func(repository fs.FS) (map[string][]byte, error)
 
 	// The stand-ins' options. Start sets BaseURL.
 	Slack  fakeslack.Options
@@ -103,7 +106,7 @@ func Start(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err = cmp.Or(err, s.configure(opts)); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	s.server = &http.Server{Handler: s.handler(), ReadHeaderTimeout: 10 * time.Second}
+	s.server = &http.Server{Handler: s.handler(opts), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = s.server.Serve(listener) }() // it ends only with Close
 	context.AfterFunc(ctx, s.Close)
 	return s, nil
@@ -142,11 +145,14 @@ func prepareState(dir string) (string, error) {
 	return dir, os.MkdirAll(dir, 0o755)
 }
 
-func (s *Sandbox) handler() http.Handler {
+func (s *Sandbox) handler(opts Options) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/slack/", s.Slack)
 	mux.Handle("/github/", s.GitHub)
 	mux.Handle("/control/", s.control())
+	if opts.Site != nil {
+		mux.Handle("/site/", http.StripPrefix("/site/", &siteServer{repo: s.Repo, build: opts.Site}))
+	}
 	mux.Handle("/", page.Handler())
 	return guard(mux)
 }

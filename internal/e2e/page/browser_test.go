@@ -1,4 +1,4 @@
-// Package page tests the demo page in headless Chromium, with the real bot behind it.
+// Package page tests the demo page, with the real bot behind it, and the static site, in headless Chromium.
 package page
 
 import (

@@ -17,7 +17,7 @@ import (
 	"github.com/rfcgate/rfcgate/internal/testenv"
 )
 
-var picture = flag.Bool("picture", false, "save docs/demo.png; the page looks best with the Inter font installed")
+var picture = flag.Bool("picture", false, "save the pictures in docs/; the pages look best with the Inter font installed")
 
 // To take it again: go test ./internal/e2e/page -run Picture -picture
 func TestThePictureInTheREADME(t *testing.T) {
@@ -44,7 +44,12 @@ func TestThePictureInTheREADME(t *testing.T) {
 	p.see(reply, "merged")
 	p.read(rig.ADRFile, "ADR-0002")
 	p.do("pose", card(carts, "promoted"))
+	p.savePicture("demo.png")
+}
 
+// savePicture puts a screenshot in docs/.
+func (p *tab) savePicture(name string) {
+	t := p.t
 	shot, err := png.Decode(bytes.NewReader(run(p, chromedp.CaptureScreenshot())))
 	if err != nil {
 		t.Fatal(err)
@@ -56,7 +61,7 @@ func TestThePictureInTheREADME(t *testing.T) {
 	if small.Len() >= 300_000 {
 		t.Fatalf("the picture has %d bytes; keep it under 300 KB", small.Len())
 	}
-	if err := os.WriteFile(filepath.Join(testenv.Root(), "docs", "demo.png"), small.Bytes(), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(testenv.Root(), "docs", name), small.Bytes(), 0o644); err != nil {
 		t.Fatal(err)
 	}
 }
