@@ -77,7 +77,7 @@ func (c *Checkout) commit(writes []write) error {
 			c.abandon(writes)
 			return fmt.Errorf("nothing was changed: %w", err)
 		} else if err != nil {
-			return fmt.Errorf("%w; mend that, and the next rfcgate command finishes this edit", err)
+			return fmt.Errorf("%w; fix that, and the next rfcgate command finishes this edit", err)
 		}
 	}
 	if journal {

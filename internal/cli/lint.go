@@ -47,7 +47,7 @@ the register's folder or its file. Errors give exit status 1; warnings do not.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.base, "base", "", "also find what was deleted, rewritten or needs a ruling since the branch left `REF`")
-	flags.BoolVar(&f.fix, "fix", false, "mend what is mechanical, then report the rest")
+	flags.BoolVar(&f.fix, "fix", false, "fix what is mechanical, then report the rest")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print the diff and write nothing")
 	flags.StringVar(&f.format, "format", "text", "`FORMAT` of the findings: text, json or github")
 	flags.BoolVar(&f.asJSON, "json", false, "the same as --format json")

@@ -27,7 +27,7 @@ func (a *app) renumberCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "renumber OLD [NEW]",
 		Short: "Give an RFC or an ADR another number",
-		Long: `Give an entry a free number, move it to its place, and mend what points at it.
+		Long: `Give an entry a free number, move it to its place, and fix what points at it.
 NEW defaults to the next number that is free both here and on the default branch.
 
 Of two entries with one number, this takes the one that the default branch does

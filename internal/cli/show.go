@@ -68,7 +68,7 @@ func (a *app) showADR(r reading, id string, asJSON bool) error {
 
 func (a *app) noteNamesakes(id string, claims []claim) {
 	if len(claims) > 1 {
-		a.notef("%d entries are numbered %s, and this is the first; rfcgate renumber %[2]s mends that:%s", len(claims), id, describeClaims(claims))
+		a.notef("%d entries are numbered %s, and this is the first; rfcgate renumber %[2]s fixes that:%s", len(claims), id, describeClaims(claims))
 	}
 }
 

@@ -16,38 +16,42 @@
 //
 // People come first, so that nothing lands which they have taken back:
 //
-//  1. announce replies in the card threads to acts that are new. It precedes
+//   - announce replies in the card threads to acts that are new. It precedes
 //     all outcomes, so a thread reads in the order in which things happened.
-//  2. applyUndos ends the acts that were undone or resolved. A merge that beat
+//   - applyUndos ends the acts that were undone or resolved. A merge that beat
 //     an undo is then reported as unruled, and not taken for the ruling.
 //
 // Then the repository, if it and the base's files can be read (readBase). What
 // the bot can explain comes first, so that all else counts as made by hand:
 //
-//  3. followBranches lands the acts in the bot's own merged pull requests, and
+//   - takeInvitations settles which forks' pull requests the rest will look at.
+//   - followBranches lands the acts in the bot's own merged pull requests, and
 //     notices those that a person closed or took over.
-//  4. landConfirmations lands the confirmed changes of people's pull requests.
-//  5. trackBase gives each entry on the base a record. A state that 3 and 4 did
-//     not account for was changed by hand.
-//  6. trackPulls gives a record to each RFC that only an open pull request has.
-//     It follows 5, so an RFC that has just merged is not taken for dropped.
-//  7. findPending lists the changes that need Confirm, on the records of 5 and 6.
-//     noteConflicts then marks the pull requests of those that git cannot merge.
+//   - followAuthorBranches does so for what the bot added to people's branches,
+//     and hides its unmerged decisions from the phases below (pass_author.go).
+//   - landConfirmations lands the confirmed changes of people's pull requests.
+//   - trackBase gives each entry on the base a record. A state that no landing
+//     has accounted for was changed by hand.
+//   - trackPulls gives a record to each RFC that only an open pull request has.
+//     It follows trackBase, so an RFC that has just merged is not taken for dropped.
+//   - findPending lists, on those records, the changes that need Confirm.
+//   - noteConflicts marks those of their pull requests that git cannot merge.
 //
 // Then the acts that remain are held against the texts as they now are. This
 // works without the repository, so an undo or a raise is answered in an outage:
 //
-//  8. endStaleActs ends those whose text, state or approver has changed.
-//  9. countConfirmations counts those that 8 left against the quorum.
-//  10. assignNumbers numbers the raises and the promotions that are now due.
+//   - endStaleActs ends those whose text, state or approver has changed.
+//   - countConfirmations counts the rest against the quorum.
+//   - assignNumbers numbers the raises and the promotions that are now due.
 //
 // Last comes what follows from all that:
 //
-//  11. planWrites says what to do to the bot's branches and pull requests.
-//  12. planChecks sets the status of each pull request. It follows 11, which
-//     decides which of the bot's pull requests are abandoned.
-//  13. tellFaults says why acts wait, including the faults that 11 met.
-//  14. remind prompts whoever has kept an RFC waiting.
+//   - noteUnwritten finds the refusals that a proposal's file has no status to show.
+//   - planWrites says what to do to the bot's pull requests and to authors' branches.
+//   - planChecks sets the status of each pull request. It follows planWrites, which
+//     decides which pull requests are abandoned, and whose lines still stand.
+//   - tellFaults says why acts wait, including the faults that planWrites met.
+//   - remind prompts whoever has kept an RFC waiting.
 //
 // # The states of a record
 //

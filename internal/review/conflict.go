@@ -8,7 +8,7 @@ import (
 )
 
 // conflicted reviews a change that cannot be merged. What it adds and asks for
-// stays on show, as measured from its merge base, while its author mends it.
+// stays on show, as measured from its merge base, while its author fixes it.
 func conflicted(base, before, after *register.Register, conflicts []register.Conflict) *Review {
 	r := Compare(before, after)
 	r.Faults = nil

@@ -15,7 +15,7 @@ import (
 // promptly is how soon the bot must go on after an outage: its longest pause, and the work.
 const promptly = 35 * time.Second
 
-// afterAFix is the same for a fault that a person had to mend.
+// afterAFix is the same for a fault that a person had to fix.
 const afterAFix = 3*time.Minute + 5*time.Second
 
 // expect fails the test unless there are so many of something.
