@@ -224,11 +224,15 @@ func TestAHoldLandsOnTheAuthorsBranchAndLaterEditsAreRevisions(t *testing.T) {
 }
 
 func TestAnAuthorWhoEditsTheBotsLinesNeedsConfirmAndLosesNothing(t *testing.T) {
-	for _, edit := range [][2]string{{"Version 0.", "Better words."}, {"Version 0.\n", "Version 0.\n\nOne more rule.\n"}} {
+	for _, edit := range []func(adr string) string{
+		func(adr string) string { return strings.Replace(adr, "Version 0.", "Better words.", 1) },
+		func(adr string) string { return adr + "\nOne more rule.\n" },
+	} {
 		w := newWorld(t, 1, func(p *gate.Policy) { p.AuthorBranch = true })
 		pull := w.propose("author", register.Raise{Number: 2, Wording: version(2, 0).Wording, At: w.now})
 		w.act(approver, gate.Approve, 2, gate.Args{})
-		w.amend(pull, adrFile, edit[0], edit[1])
+		ledger := string(pull.Change.After.Content[adrFile])
+		w.amend(pull, adrFile, ledger, edit(ledger))
 		head := pull.Head
 		w.sleep(day)
 		if w.wantCheck(pull, gate.Failure, "Confirm"); pull.Head != head {

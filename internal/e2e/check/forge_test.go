@@ -136,10 +136,10 @@ func TestWhatNeedsNoRulingPassesWithoutNoise(t *testing.T) {
 		"a-note":               replaced(t, base, rig.RFCFile, "Nobody needs it.", "Nobody needs it.\n\nSee the wiki too."),
 		"a-reflow":             replaced(t, replaced(t, base, rig.RFCFile, "Rule 1 applies", "Rule 1\napplies"), rig.ADRFile, "Follow rule 1", "Follow\nrule 1"),
 		"the-preamble":         replaced(t, base, rig.RFCFile, "# Proposals", "# Our proposals"),
-		"a-fixed-comment":     replaced(t, base, rig.RFCFile, "rfc-0007 | status: parked", "rfc-0007 | status: open"),
+		"a-fixed-comment":      replaced(t, base, rig.RFCFile, "rfc-0007 | status: parked", "rfc-0007 | status: open"),
 		"renumber-a-favourite": edited(t, base, register.Renumber{From: 4, To: 20}),
 		"renumber-a-promotion": edited(t, base, register.Renumber{From: 1, To: 21}),
-		"renumber-and-fix":    replaced(t, edited(t, base, register.RenumberADR{From: 1, To: 10}), rig.ADRFile, "which ADR-0001", "which ADR-0010"),
+		"renumber-and-fix":     replaced(t, edited(t, base, register.RenumberADR{From: 1, To: 10}), rig.ADRFile, "which ADR-0001", "which ADR-0010"),
 		"renumber-an-adr":      edited(t, base, register.RenumberADR{From: 1, To: 9}),
 	}
 	pulls := map[string]int{}
