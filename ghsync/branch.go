@@ -3,6 +3,7 @@ package ghsync
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"path"
@@ -53,6 +54,42 @@ func (r *Repository) SetBranch(ctx context.Context, branch string, from, to gate
 	}
 	r.branches.moved(branch, from, to)
 	return nil
+}
+
+// AddToBranch moves a person's branch on from its head to a child of that. Naming the
+// head matters even without force: the author may have pushed the branch back.
+func (r *Repository) AddToBranch(ctx context.Context, branch string, from, to gate.SHA) error {
+	if err := r.identify(ctx); err != nil {
+		return err
+	}
+	if branch == r.baseName() {
+		return &reconcile.Failure{Cause: "The bot never moves the base branch.", Narrow: true}
+	}
+	defer r.session.Release()
+	refusal, attempt := r.swapRef(ctx, branch, from, to, false), "adding to "+branch
+	err := r.session.Explain(refusal, "add a commit to the branch "+branch, api.WriteContents)
+	failure, failed := errors.AsType[*reconcile.Failure](err)
+	if !failed || !failure.Narrow { // an outage or a limit says nothing of the branch
+		delete(r.branches.refusals, attempt)
+		return err
+	}
+	switch head, err := r.branchHead(ctx, branch); {
+	case err != nil:
+		return err
+	case head != from:
+		if delete(r.branches.refusals, attempt); head == to {
+			return nil
+		}
+		return reconcile.ErrMoved
+	}
+	// A read that lags hides the author's push, so a refusal must last before it is blamed on the rules.
+	if failure.Fix == "" && r.branches.refusals.stands(attempt, usualLag) {
+		failure.Fix = "Let the bot push to that branch."
+	}
+	if failure.Fix != "" {
+		failure.Fix += " Or set pull_requests.author_branch to false, so that the bot's own pull request follows the merge."
+	}
+	return failure
 }
 
 func (r *Repository) expectHead(ctx context.Context, branch string, want gate.SHA) error {

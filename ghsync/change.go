@@ -161,7 +161,9 @@ func (r *Repository) foresee(head gate.SHA, commit gate.Commit) {
 	after := r.base.files
 	after.Content = maps.Clone(after.Content)
 	for _, file := range commit.Files {
-		after.Content[file.Path] = file.Content
+		if after.Content[file.Path] = file.Content; file.Deleted {
+			delete(after.Content, file.Path)
+		}
 	}
 	r.changes[head] = &inspection{
 		mergeBase: commit.Parent, commits: []gate.SHA{head}, allCommits: true, allPaths: true,

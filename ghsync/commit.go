@@ -77,6 +77,9 @@ func (r *Repository) treeEntry(ctx context.Context, parent *gitfs.Commit, file g
 		return nil, err
 	}
 	entry := &github.TreeEntry{Path: &file.Path, Mode: &mode, Type: new("blob")}
+	if file.Deleted {
+		return entry, nil // with neither content nor an id, it is sent as a deletion
+	}
 	if utf8.Valid(file.Content) {
 		entry.Content = new(string(file.Content))
 		return entry, nil

@@ -149,5 +149,8 @@ func diagnoseFiles(files register.Files, root fs.FS) diagnosis.Finding {
 			return filesTrial.Warn(fmt.Sprintf("%s:%d: %s.", finding.Path, finding.Line, finding.Message), "Run rfcgate lint in a checkout to see every finding.")
 		}
 	}
+	if files.Ledger == files.Register {
+		return filesTrial.Pass(fmt.Sprintf("Proposals: %d in %s, of which %d are decisions.", len(parsed.RFCs), files.Register, len(parsed.ADRs)))
+	}
 	return filesTrial.Pass(fmt.Sprintf("RFCs: %d in %s. ADRs: %d in %s.", len(parsed.RFCs), files.Register, len(parsed.ADRs), files.Ledger))
 }

@@ -63,10 +63,7 @@ func post(channel string, m screen.Message) webapi.Post {
 func (c *channel) card(card gate.Card, revision string) webapi.Post {
 	origin := c.app.origin(c)
 	p := post(c.register.Channel, screen.Card(screen.Subject{Card: card, Register: c.id, Origin: origin}))
-	p.Label = webapi.Label{Register: string(c.id), Key: string(card.Key), State: string(card.State), Revision: revision, Origin: origin}
-	if card.Number != 0 {
-		p.Label.RFC = card.Number.String()
-	}
+	p.Label = webapi.Label{Register: string(c.id), Key: string(card.Key), State: string(card.State), Revision: revision, Origin: origin, RFC: card.Name()}
 	return p
 }
 

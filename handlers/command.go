@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -36,6 +38,7 @@ var commands = []command{
 	{"search", "words", "searches RFCs and ADRs, with words or a question", []string{"find"}, true, (*visit).search},
 	{"history", "12", "says who did what, and when", []string{"log"}, false, (*visit).history},
 	{"revise", "12", "edits an RFC", []string{"edit"}, false, (*visit).revise},
+	{"review", "123", "gives a card to that pull request from a fork; for approvers", nil, false, (*visit).review},
 }
 
 // onCard are acts that people may type. Each is answered with the card, since a
@@ -158,6 +161,26 @@ func (v *visit) revise(ctx context.Context, q argument) error {
 		return err
 	}
 	return v.openForm(ctx, desk, gate.Revise, subject.Ref)
+}
+
+// pullReference is a pull request's number, with or without a #, or its address.
+var pullReference = pattern.Lazy(`^(?:#|<?https?://\S+/pull/)?([1-9]\d{0,8})(?:[/#?|>]\S*)?$`)
+
+// review invites a fork's pull request. The pass that takes it up gives the answer.
+func (v *visit) review(ctx context.Context, q argument) error {
+	match := pullReference().FindStringSubmatch(q.text)
+	if match == nil {
+		return refusal(fmt.Sprintf("Give the number of a pull request, as in %s review 123.", v.in.Command))
+	}
+	if len(q.desks) != 1 {
+		return refusal(fmt.Sprintf("Name one of the registers %s, as in %s %s review %s.", names(q.desks), v.in.Command, q.desks[0].Settings().Name, match[1]))
+	}
+	number, _ := strconv.Atoi(match[1]) // digits alone
+	if err := v.act(ctx, q.desks[0], gate.Request{Kind: gate.Invite, Ref: gate.Ref{Where: gate.PullNumber(number)}}); err != nil {
+		return err
+	}
+	v.say(ctx, fmt.Sprintf("Looking at pull request #%d of %s.", number, q.desks[0].Settings().Repo))
+	return nil
 }
 
 func (v *visit) help(ctx context.Context, word string) error {

@@ -38,14 +38,14 @@ func (v *visit) openForm(ctx context.Context, desk Desk, kind gate.Kind, ref gat
 // approval's ADR. A form is of use without them, so no error stops it.
 func (v *visit) furnish(ctx context.Context, desk Desk, form screen.Form, request gate.Request) screen.Form {
 	if contents, err := desk.Contents(ctx); err == nil {
-		form.Uses, form.HasADRs = contents.Uses(), len(contents.ADRs) > 0
+		form.Uses, form.HasADRs = contents.Uses(), len(contents.ADRs) > 0 && !contents.Naming().LedgerByDate
 	}
 	if form.Ticket.Kind != gate.Approve {
 		return form
 	}
 	var err error
 	if request.Args = form.Chosen(); form.Typed != nil {
-		request.Args, err = form.Typed.Args(gate.Approve, register.Wording{})
+		request.Args, err = form.Typed.WithoutPrefix(form.Subject.File).Args(gate.Approve, register.Wording{})
 	}
 	if err == nil {
 		form.Preview, err = desk.Preview(ctx, request)

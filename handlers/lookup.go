@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -75,7 +76,7 @@ func (v *visit) list(ctx context.Context, q argument) error {
 }
 
 // only insists that an id was found in exactly one register.
-func (v *visit) only(id fmt.Stringer, in []Desk) error {
+func (v *visit) only(id string, in []Desk) error {
 	switch len(in) {
 	case 0:
 		return refusal(fmt.Sprintf("There is no %s. Try %s list all, or %[2]s search.", id, v.in.Command))
@@ -85,46 +86,77 @@ func (v *visit) only(id fmt.Stringer, in []Desk) error {
 	return refusal(fmt.Sprintf("Several registers have an %s: %s. Name one, as in %s %s show %[1]s.", id, names(in), v.in.Command, in[0].Settings().Name))
 }
 
-// numbered finds an RFC. A dropped one may share its number with a live one.
-func numbered(subjects []screen.Subject, number register.RFCNumber) (best screen.Subject, found bool) {
-	for _, s := range subjects {
-		if s.Number == number && (!found || best.State == gate.CardDropped) {
-			best, found = s, true
+// answersTo reports whether a person may mean this RFC by an id: its number in any
+// spelling or, for a file, its name with or without the extension and the folders.
+func answersTo(s screen.Subject, id string) bool {
+	if s.File.Path != "" {
+		name, typed := "/"+strings.ToLower(s.File.Path), "/"+strings.ToLower(id)
+		if strings.EqualFold(s.File.ID, id) || strings.HasSuffix(name, typed) || strings.HasSuffix(name, typed+path.Ext(name)) {
+			return true
+		}
+		if number, ok := register.ParseADRNumber(id); s.File.Prefix == "ADR" {
+			return ok && int(number) == int(s.Number)
 		}
 	}
-	return best, found
+	number, ok := register.ParseRFCNumber(id)
+	return ok && number == s.Number
+}
+
+// matching returns the RFCs that answer to an id, with their registers. A dropped one
+// may share its number with a live one, and then gives way.
+func (v *visit) matching(ctx context.Context, q argument) (in []Desk, found []screen.Subject, _ error) {
+	for _, desk := range q.desks {
+		subjects, err := v.subjects(ctx, desk)
+		if err != nil {
+			return nil, nil, err
+		}
+		subjects = slices.DeleteFunc(subjects, func(s screen.Subject) bool { return !answersTo(s, strings.Trim(q.text, "`")) })
+		if len(subjects) == 0 {
+			continue
+		}
+		first := max(0, slices.IndexFunc(subjects, func(s screen.Subject) bool { return s.State != gate.CardDropped }))
+		for _, other := range subjects[first:] {
+			if one := subjects[first].File.Path; other.State != gate.CardDropped && other.File.Path != one {
+				return nil, nil, refusal(fmt.Sprintf("Both %s and %s are called %s. Give the name of the file.", one, other.File.Path, q.text))
+			}
+		}
+		in, found = append(in, desk), append(found, subjects[first])
+	}
+	return in, found, nil
 }
 
 // find returns the RFC whose id is the argument.
 func (v *visit) find(ctx context.Context, q argument) (Desk, screen.Subject, error) {
-	var subject screen.Subject
-	number, ok := register.ParseRFCNumber(q.text)
-	if !ok {
-		return nil, subject, refusal(fmt.Sprintf("Give one RFC's number, such as 12 or RFC-0012. %s list has them.", v.in.Command))
+	in, found, err := v.matching(ctx, q)
+	if err == nil {
+		err = v.onlyRFC(q.text, in)
 	}
-	var in []Desk
-	for _, desk := range q.desks {
-		subjects, err := v.subjects(ctx, desk)
-		if err != nil {
-			return nil, subject, err
-		}
-		if s, found := numbered(subjects, number); found {
-			in, subject = append(in, desk), s
-		}
+	if err != nil {
+		return nil, screen.Subject{}, err
 	}
-	if err := v.only(number, in); err != nil {
-		return nil, subject, err
-	}
-	return in[0], subject, nil
+	return in[0], found[0], nil
 }
 
-func (v *visit) show(ctx context.Context, q argument) error {
-	if number, ok := register.ParseADRNumber(q.text); ok && strings.Contains(strings.ToLower(q.text), "adr") {
-		return v.showADR(ctx, q.desks, number)
+func (v *visit) onlyRFC(id string, in []Desk) error {
+	if number, ok := register.ParseRFCNumber(id); ok {
+		id = number.String()
+	} else if len(in) == 0 {
+		return refusal(fmt.Sprintf("Give one RFC's number, such as 12 or RFC-0012, or the name of its file. %s list has them.", v.in.Command))
 	}
-	_, subject, err := v.find(ctx, q)
-	if err == nil {
-		v.tell(ctx, screen.PrivateCard(subject, ""))
+	return v.only(id, in)
+}
+
+// show answers with an RFC's card, or else with a decision.
+func (v *visit) show(ctx context.Context, q argument) error {
+	in, found, err := v.matching(ctx, q)
+	if err != nil {
+		return err
+	}
+	if _, isRFC := register.ParseRFCNumber(q.text); len(in) == 0 && !isRFC {
+		return v.showADR(ctx, q)
+	}
+	if err = v.onlyRFC(q.text, in); err == nil {
+		v.tell(ctx, screen.PrivateCard(found[0], ""))
 	}
 	return err
 }
@@ -140,23 +172,26 @@ func (v *visit) showToAct(ctx context.Context, q argument) error {
 	return err
 }
 
-func (v *visit) showADR(ctx context.Context, desks []Desk, number register.ADRNumber) error {
+func (v *visit) showADR(ctx context.Context, q argument) error {
 	var in []Desk
 	var message screen.Message
-	for _, desk := range desks {
+	for _, desk := range q.desks {
 		contents, err := desk.Contents(ctx)
 		if err != nil {
 			return err
 		}
-		if adr, found := contents.ADR(number); found {
-			in, message = append(in, desk), screen.ADR(adr, query.NewLedger(contents).Of(adr), v.origin(desk))
+		if adrs := contents.FindADR(q.text); len(adrs) > 0 {
+			in, message = append(in, desk), screen.ADR(adrs[0], query.NewLedger(contents).Of(adrs[0]), v.origin(desk))
 		}
 	}
-	if err := v.only(number, in); err != nil {
-		return err
+	err := v.onlyRFC(q.text, in)
+	if number, ok := register.ParseADRNumber(q.text); ok {
+		err = v.only(number.String(), in)
 	}
-	v.tell(ctx, message)
-	return nil
+	if err == nil {
+		v.tell(ctx, message)
+	}
+	return err
 }
 
 func (v *visit) history(ctx context.Context, q argument) error {

@@ -46,7 +46,7 @@ func (v *visit) submit(ctx context.Context) error {
 		return err
 	}
 	ticket := r.form.Ticket
-	if r.request.Args, err = r.form.Typed.Args(ticket.Kind, r.form.Subject.RFC().Wording()); err != nil {
+	if r.request.Args, err = r.form.Typed.WithoutPrefix(r.form.Subject.File).Args(ticket.Kind, r.form.Subject.RFC().Wording()); err != nil {
 		return err
 	}
 	if field, doubt := r.form.StaleWording(); field != "" {

@@ -90,7 +90,11 @@ func settingsOf(r config.Register, poll time.Duration) reconcile.Settings {
 	policy := gate.Policy{
 		Quorum: r.Quorum, SelfApproval: r.SelfApproval, Wait: r.Wait, RemindAfter: r.RemindAfter,
 		Notify: r.Notify, Zone: r.Timezone, Check: r.Check, BranchPrefix: r.PullRequests.BranchPrefix,
+		AuthorBranchInFolders: true, NumberByPull: r.NumberByPull,
 		People: make(map[string]gate.UserID, len(r.People)),
+	}
+	if set := r.PullRequests.AuthorBranch; set != nil {
+		policy.AuthorBranch, policy.AuthorBranchInFolders = *set, *set
 	}
 	for login, user := range r.People {
 		policy.People[login] = gate.UserID(user)

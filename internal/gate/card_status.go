@@ -180,7 +180,7 @@ func (v view) whereRulingsGo() string {
 	switch {
 	case r.Unwritten && v.decided():
 		return refusal(v.decision[0], "it")
-	case r.Foreign || !v.policy.AuthorBranch:
+	case r.Foreign || !v.policy.addsToAuthor(r):
 		return "A ruling waits for that merge."
 	case slices.ContainsFunc(r.Added, func(added Added) bool {
 		return !added.Sent.IsZero() && added.decides() && len(r.actsIn(added.Push)) > 0

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/review"
@@ -187,9 +188,10 @@ func (v view) contested() bool {
 	return open && (len(v.objections) > 0 || v.promoting()) || slices.ContainsFunc(v.objections, Event.requestsChanges)
 }
 
-// EditURL opens the register in the host's editor. It is empty until a pass has seen the repository.
+// EditURL opens the register in the host's editor. It is empty for a folder, and
+// until a pass has seen the repository.
 func (m Memory) EditURL() string {
-	if m.Path == "" {
+	if !strings.HasSuffix(m.Path, ".md") {
 		return ""
 	}
 	return m.Repo.EditURL + escapePath(m.Path)

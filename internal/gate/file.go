@@ -42,8 +42,8 @@ func (f ProposalFile) numbered(n register.RFCNumber) string {
 	return fmt.Sprintf("%s-%04d", f.Prefix, int(n))
 }
 
-// isRecord reports whether the accepted file is itself the decision, so no ADR is written.
-func (f ProposalFile) isRecord() bool { return f.exists() && f.Ledger == f.Folder }
+// IsRecord reports whether the accepted file is itself the decision, so no ADR is written.
+func (f ProposalFile) IsRecord() bool { return f.exists() && f.Ledger == f.Folder }
 
 // alone returns a register that holds one entry, or none if text is empty.
 func (f ProposalFile) alone(text string) register.Files {

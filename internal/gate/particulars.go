@@ -306,7 +306,7 @@ func (f form) written(act Event) (register.ADR, error) {
 	if contents, err = register.Parse(files); err != nil {
 		return register.ADR{}, err
 	}
-	if own := contents.FindADR(push.Path); at.file.isRecord() && len(own) > 0 {
+	if own := contents.FindADR(push.Path); at.file.IsRecord() && len(own) > 0 {
 		return own[0], nil
 	}
 	entry, _ := push.entryIn(contents)

@@ -155,7 +155,7 @@ func (p *pass) behindAdded(r Record, pull Pull) bool {
 // authorsPull returns the pull request to whose branch a record's acts are added.
 func (p *pass) authorsPull(r Record) (Pull, bool) {
 	pull := p.pulls[r.Where]
-	return pull, p.Policy.AuthorBranch && r.Home == homePull && pull.State == PullOpen && !pull.Fork
+	return pull, p.Policy.addsToAuthor(r) && r.Home == homePull && pull.State == PullOpen && !pull.Fork
 }
 
 // planAuthorBranch adds a commit if the acts call for other lines than the branch has.

@@ -122,7 +122,7 @@ func (p *pass) assignNumbers() {
 
 // needsADR reports whether a due promotion lacks a free number for its ADR.
 func (p *pass) needsADR(r Record) bool {
-	return !r.File.isRecord() && !p.base.Naming().LedgerByDate && (r.ADR == 0 || p.adrTaken(r.ADR))
+	return !r.File.IsRecord() && !p.base.Naming().LedgerByDate && (r.ADR == 0 || p.adrTaken(r.ADR))
 }
 
 // needsNumber reports whether a due promotion lacks a free number for its own file.
@@ -186,7 +186,7 @@ func (p *pass) due(r Record) [][]Event {
 	if s.promoting() && p.Policy.Wait > 0 {
 		p.wake(s.waitEnds())
 	}
-	if r.Home == homePull && (!p.Policy.AuthorBranch || r.Foreign) {
+	if r.Home == homePull && (!p.Policy.addsToAuthor(r) || r.Foreign) {
 		return nil
 	}
 	if r.Unwritten {

@@ -51,7 +51,7 @@ func headline(r Record, act Event) string {
 // effect says what an act does to the files.
 func (p *pass) effect(r Record, entry register.RFC, act Event) string {
 	inLedger := func(n register.ADRNumber) bool { _, found := p.base.ADR(n); return found }
-	if act.Kind == Amend && r.File.isRecord() {
+	if act.Kind == Amend && r.File.IsRecord() {
 		return "Adds a dated note to " + r.name() + "."
 	}
 	if act.Kind == Amend && !slices.ContainsFunc(entry.ADRs, inLedger) {
@@ -61,7 +61,7 @@ func (p *pass) effect(r Record, entry register.RFC, act Event) string {
 		return fmt.Sprintf(rules[act.Kind].effect, r.name())
 	}
 	text := "Marks " + r.name() + " promoted, and writes " + cmp.Or(r.becomes(), "its ADR")
-	if r.File.isRecord() {
+	if r.File.IsRecord() {
 		text = "Records the approval in the file of " + cmp.Or(r.becomes(), r.name())
 	}
 	for _, link := range []struct {

@@ -24,9 +24,14 @@ type Policy struct {
 	AutoMerge    []Kind
 	BranchPrefix string
 	// AuthorBranch adds the acts on an RFC in a person's pull request to their branch.
-	AuthorBranch bool
+	// AuthorBranchInFolders does so only for a proposal with a file of its own.
+	AuthorBranch, AuthorBranchInFolders bool
 	// NumberByPull gives a proposal's file the number of its pull request, if that is free.
 	NumberByPull bool
+}
+
+func (p Policy) addsToAuthor(r Record) bool {
+	return p.AuthorBranch || p.AuthorBranchInFolders && r.File.exists()
 }
 
 // author returns the person behind a GitHub login.

@@ -143,6 +143,10 @@ func (r *repository) SetBranch(ctx context.Context, branch string, from, to gate
 	})
 }
 
+func (r *repository) AddToBranch(ctx context.Context, branch string, from, to gate.SHA) error {
+	return r.SetBranch(ctx, branch, from, to)
+}
+
 func (r *repository) OpenPull(ctx context.Context, branch string, _ gate.Description) (number gate.PullNumber, err error) {
 	err = r.call(ctx, "OpenPull", func() error {
 		i := slices.IndexFunc(r.pulls, func(p gate.Pull) bool { return p.Branch == branch && p.State == gate.PullOpen })

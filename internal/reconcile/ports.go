@@ -23,6 +23,8 @@ type Repository interface {
 	// it, and an empty to deletes it. Finding it at to already is success.
 	// The error is ErrMoved or ErrNoForce where those are the cause.
 	SetBranch(ctx context.Context, branch string, from, to gate.SHA) error
+	// AddToBranch is SetBranch for a person's branch and a child of from. It never forces.
+	AddToBranch(ctx context.Context, branch string, from, to gate.SHA) error
 	// OpenPull opens the branch's pull request, or finds the one that is open.
 	OpenPull(ctx context.Context, branch string, about gate.Description) (gate.PullNumber, error)
 	DescribePull(ctx context.Context, pull gate.PullNumber, about gate.Description) error

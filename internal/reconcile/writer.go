@@ -219,7 +219,7 @@ func (w *writer) add(ctx context.Context, record gate.Record, write gate.Write) 
 	if err := w.saveRecord(ctx, record); err != nil {
 		return err
 	}
-	if err := w.repo.SetBranch(ctx, write.Branch, write.Lease, head); err != nil {
+	if err := w.repo.AddToBranch(ctx, write.Branch, write.Lease, head); err != nil {
 		return err
 	}
 	return w.saveRecord(ctx, record.HasAdded(time.Now().UTC()))

@@ -4,6 +4,7 @@
 package text
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -32,7 +33,7 @@ type Style struct {
 // Title returns a pull request's title, which is also its commit's subject.
 func (s Style) Title(about gate.Description) string {
 	title := oneLine(strings.NewReplacer(
-		"{summary}", about.Summary, "{act}", string(about.Act), "{id}", about.Number.String(), "{title}", about.Title,
+		"{summary}", about.Summary, "{act}", string(about.Act), "{id}", cmp.Or(about.ID, about.Number.String()), "{title}", about.Title,
 	).Replace(s.Pattern))
 	if title == "" {
 		title = oneLine(about.Summary)

@@ -19,10 +19,10 @@ func (s *sheet) approve(rfc register.RFC) {
 	if s.Typed == nil {
 		s.Ticket.Ticked = chosen
 	}
-	advice := rfc.Advice(chosen)
+	advice, ownRecord := rfc.Advice(chosen), s.Subject.File.IsRecord()
 	s.show(fit(s.Subject.sinceHold(), 6000, restOnCard))
 	for _, part := range s.Subject.sections(rfc.Passages()) {
-		if part.options {
+		if part.options && (!ownRecord || len(rfc.Options()) > 0) {
 			s.show(fit(part.whole(), 8000, restOnCard))
 		}
 	}
@@ -31,9 +31,13 @@ func (s *sheet) approve(rfc register.RFC) {
 		s.show(warning(advice.LetteringSlip).Start(600))
 	}
 	s.letters(input{field: gate.FieldOption, label: "Option to approve", required: true}, rfc.Options(), chosen)
-	s.show(s.quoting("It still has open questions. Answer them in the notes, or the ADR records them as open.", advice.OpenQuestions))
-	s.show(s.quoting("The ADR leaves out these rounds, logged under Resolution. Put what still holds in the notes.", advice.LeftOut))
-	if advice.Long {
+	if ownRecord {
+		s.show(s.quoting("It still has open questions. Answer them in the notes, or they stay open.", advice.OpenQuestions))
+	} else {
+		s.show(s.quoting("It still has open questions. Answer them in the notes, or the ADR records them as open.", advice.OpenQuestions))
+		s.show(s.quoting("The ADR leaves out these rounds, logged under Resolution. Put what still holds in the notes.", advice.LeftOut))
+	}
+	if advice.Long && !ownRecord {
 		s.blocks = append(s.blocks, aside(richtext.Text(fmt.Sprintf("This RFC is long, and the ADR will quote all of it. For a shorter one, its author can "+
 			"write the ADR and run rfcgate promote %s --adr-file FILE in a pull request, which you then confirm.", s.Subject.ID()))))
 	}
@@ -43,8 +47,15 @@ func (s *sheet) approve(rfc register.RFC) {
 		s.wording(rfc, advice.NeedsTitle && !joins)
 	}
 
-	s.blocks = append(s.blocks, slack.NewDividerBlock(), header("The ADR as it will be written"))
-	switch {
+	title, record, notes := "The ADR as it will be written", "the ADR above", "They go into the ADR word for word."
+	if ownRecord {
+		title, record, notes = "What the approval writes", "the above", "They go into the file's Resolution word for word."
+	}
+	s.blocks = append(s.blocks, slack.NewDividerBlock(), header(title))
+	switch resolution := strings.LastIndex(s.Preview, "\n**Resolution.**"); {
+	case ownRecord && resolution >= 0:
+		s.show(prose("The file is the record, and its text stays as it is. It gets its number and status where the folder has those, and ends with:"))
+		s.show(fit(s.Subject.markdown(s.Preview[resolution:]).Quoted(), 15000, "The pull request will have the rest."))
 	case s.Preview != "":
 		s.show(fit(s.Subject.markdown(s.Preview), 15000, "The pull request will have the whole ADR, and you can undo until it merges."))
 	case len(chosen) == 0 && len(rfc.Options()) > 0:
@@ -53,8 +64,8 @@ func (s *sheet) approve(rfc register.RFC) {
 		s.show(prose(s.NoPreview).Start(1000))
 	}
 
-	s.blocks = append(s.blocks, slack.NewDividerBlock(), aside(richtext.Text("The rest is optional: Approve records the ADR above.")))
-	s.text(input{field: gate.FieldNotes, label: "Notes", multiline: true, first: first.Text, hint: "They go into the ADR word for word."})
+	s.blocks = append(s.blocks, slack.NewDividerBlock(), aside(richtext.Text("The rest is optional: Approve records "+record+".")))
+	s.text(input{field: gate.FieldNotes, label: "Notes", multiline: true, first: first.Text, hint: notes})
 	if !advice.InvitesWording {
 		s.wording(rfc, false)
 	}
@@ -81,6 +92,11 @@ func (s *sheet) quoting(words, text string) richtext.Doc {
 func (s *sheet) wording(rfc register.RFC, needsTitle bool) {
 	title := input{field: gate.FieldTitle, label: "Title of the ADR", first: s.Subject.Choice.Title, example: rfc.Title,
 		hint: "State the decision. Left empty, the RFC's title stands."}
+	decision := "One line in your own words. It opens the ADR's Decision."
+	if s.Subject.File.IsRecord() {
+		title.label, title.hint = "Decided as", "A title that states the decision. It goes into the Resolution; the file keeps its own."
+		decision = "One line in your own words. It goes into the Resolution."
+	}
 	if needsTitle {
 		title.required, title.example = true, ""
 		title.hint = "The preferred option lost, so the RFC's title may say the opposite. State what was decided."
@@ -90,7 +106,7 @@ func (s *sheet) wording(rfc register.RFC, needsTitle bool) {
 	}
 	s.text(title)
 	s.text(input{field: gate.FieldDecision, label: "Decision", multiline: true, first: s.Subject.Choice.Decision,
-		hint: "One line in your own words. It opens the ADR's Decision."})
+		hint: decision})
 }
 
 // Chosen is what an approval's form holds, as far as it can be read. A new form

@@ -31,24 +31,38 @@ type Subject struct {
 	Link string
 }
 
-// ID is the RFC's id, or the ADR's on the card of an ADR that has no RFC.
+// ID is what the RFC is called. A card without one is that of an ADR, or of a change
+// to a file that has no id.
 func (s Subject) ID() string {
 	switch {
-	case s.Number != 0:
-		return s.Number.String()
+	case s.Name() != "":
+		return s.Name()
 	case len(s.ADRs) > 0:
 		return s.ADRs[0].String()
 	}
-	return "ADR"
+	return "Change"
 }
 
-func (s Subject) name() string { return s.ID() + ": " + s.Title }
+// unnumbered reports whether the id is a file's name, which is too long for a heading.
+func (s Subject) unnumbered() bool {
+	return s.File.Path != "" && s.Number == 0 && s.File.ID != s.File.Prefix+"-0000"
+}
+
+// shortID is the id where there is room for few letters.
+func (s Subject) shortID() string {
+	if s.unnumbered() {
+		return "Proposal"
+	}
+	return s.ID()
+}
+
+func (s Subject) name() string { return s.shortID() + ": " + s.Title }
 
 func (s Subject) address() Address { return Address{s.Register, s.Ref} }
 
 // RFC parses the card's entry. It is zero where the card has none.
 func (s Subject) RFC() register.RFC {
-	rfc, _ := register.ParseRFC(s.Text)
+	rfc, _ := s.Entry()
 	return rfc
 }
 
@@ -67,7 +81,7 @@ func Card(s Subject) Message {
 	rfc := s.RFC()
 	all := []slack.Block{header(s.name())}
 	if richtext.Length(s.name()) > maxHeader {
-		all = append([]slack.Block{header(s.ID())}, heading(richtext.Clip(s.Title, 400)).Blocks()...)
+		all = append([]slack.Block{header(s.shortID())}, heading(richtext.Clip(s.Title, 400)).Blocks()...)
 	}
 	var cut cutter
 	status, related, resolve := s.status().Start(1200), slices.Concat(s.letteringSlip(rfc), lines(s.Related).Start(600)), s.resolveMenus()
@@ -177,6 +191,9 @@ func (s Subject) byline(rfc register.RFC) []slack.Block {
 	}
 	if s.Origin != "" {
 		add(richtext.Text(s.Origin))
+	}
+	if s.unnumbered() {
+		add(richtext.Text(richtext.Clip(s.ID(), 120)))
 	}
 	if rfc.Raised != "" {
 		add(richtext.Text("Raised " + rfc.Raised))

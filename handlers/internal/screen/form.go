@@ -99,10 +99,10 @@ func (f Form) View() slack.ModalViewRequest {
 	}
 	title, about := "Raise an RFC", f.Subject.Origin
 	if f.Ticket.Kind != gate.Raise {
-		title, about = form.verb+": "+f.Subject.ID(), strings.TrimPrefix(about+" · "+f.Subject.Title, " · ")
+		title, about = form.verb+": "+f.Subject.shortID(), strings.TrimPrefix(about+" · "+f.Subject.Title, " · ")
 	}
 	if richtext.Length(title) > maxTitle {
-		title, about = form.verb, f.Subject.ID()+": "+about
+		title, about = form.verb, f.Subject.shortID()+": "+about
 	}
 	if about != "" {
 		s.show(heading(richtext.Clip(about, 400)))
@@ -208,7 +208,11 @@ func (s *sheet) reason(label, hint string) {
 }
 
 func (s *sheet) withdraw(rfc register.RFC) {
-	s.reason("Reason", "The entry stays in the register, with this reason.")
+	hint := "The entry stays in the register, with this reason."
+	if s.Subject.File.Unruled {
+		hint = "It is written in the file. Where the folder's files have no status, the pull request's check stays red instead."
+	}
+	s.reason("Reason", hint)
 	s.text(input{field: gate.FieldInFavourOf, label: "In favour of", hint: "The RFC that this one is folded into, such as 12."})
 	s.closeThread(rfc)
 }
@@ -231,8 +235,11 @@ func (s *sheet) park(register.RFC) {
 }
 
 func (s *sheet) amend(register.RFC) {
-	s.text(input{field: gate.FieldNotes, label: "Note", required: true, multiline: true,
-		hint: "It is added, with your name and the date, to the RFC and to each of its ADRs that the ledger has."})
+	hint := "It is added, with your name and the date, to the RFC and to each of its ADRs that the ledger has."
+	if s.Subject.File.IsRecord() {
+		hint = "It is added to the file, with your name and the date."
+	}
+	s.text(input{field: gate.FieldNotes, label: "Note", required: true, multiline: true, hint: hint})
 }
 
 func (s *sheet) object(register.RFC) {

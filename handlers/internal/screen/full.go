@@ -36,5 +36,5 @@ func Full(s Subject, page int) slack.ModalViewRequest {
 	if page < len(pages)-1 {
 		all = append(all, turn(page+1, "Next page"))
 	}
-	return modal(s.ID(), all)
+	return modal(s.shortID(), all)
 }

@@ -47,7 +47,7 @@ func (s Subject) stateWords() string {
 	switch {
 	case s.State == gate.CardWaiting:
 		return "waiting for merge"
-	case s.State == gate.CardPromoted && s.Number != 0 && len(s.ADRs) > 0:
+	case s.State == gate.CardPromoted && s.Name() != "" && len(s.ADRs) > 0:
 		return "promoted to " + numbers(s.ADRs)
 	}
 	return string(s.State)
@@ -193,6 +193,6 @@ func Home(user gate.UserID, subjects []Subject) slack.HomeTabViewRequest {
 	section("Your RFCs", "None yet. Type /rfc raise to propose something.", mine)
 	section("Held or parked", "Nothing is held or parked.", resting)
 	section("Recent decisions", "No decisions yet.", decided[:min(len(decided), 10)])
-	all = append(all, aside(richtext.Text("To act on any RFC, open its card or type /rfc show and its number.")))
+	all = append(all, aside(richtext.Text("To act on any RFC, open its card or type /rfc show and its id.")))
 	return slack.HomeTabViewRequest{Type: slack.VTHomeTab, Blocks: slack.Blocks{BlockSet: all}}
 }

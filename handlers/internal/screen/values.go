@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"strings"
 
 	"github.com/slack-go/slack"
@@ -94,6 +95,23 @@ func (v Values) Wording(current register.Wording) register.Wording {
 		current.AppliesTo = cmp.Or(strings.TrimSpace(typed), register.NoPatterns)
 	}
 	return current
+}
+
+// WithoutPrefix takes a folder's prefix off the ids that the fields hold. There,
+// RFC-0068 may be a decision, and ADR-0019 a proposal.
+func (v Values) WithoutPrefix(file gate.ProposalFile) Values {
+	if !file.IsRecord() {
+		return v
+	}
+	bare, ids := maps.Clone(v), strings.NewReplacer(file.Prefix+"-", "", file.Prefix, "")
+	for _, field := range []gate.Field{gate.FieldSupersedes, gate.FieldAmends, gate.FieldInFavourOf} {
+		bare[string(field)] = maps.Clone(v[string(field)])
+		for id, input := range v[string(field)] {
+			input.Value = ids.Replace(strings.ToUpper(input.Value))
+			bare[string(field)][id] = input
+		}
+	}
+	return bare
 }
 
 // Args reads a form. It refuses only what cannot be read; the gate judges the
