@@ -208,17 +208,21 @@ func (e *entry) saysMore(value string) bool {
 		shown = append(shown, e.Banner.Links...)
 	}
 	for _, other := range shown {
-		value = markdownLink().ReplaceAllStringFunc(strings.ReplaceAll(value, other.ID, ""), func(link string) string {
-			if other.ownFile && strings.Contains(link, path.Base(other.file)) || strings.HasPrefix(link, "[]") {
+		value = markdownLink().ReplaceAllStringFunc(value, func(link string) string {
+			if other.ownFile && strings.Contains(link, path.Base(other.file)) || strings.HasPrefix(link, "["+other.ID+"]") {
 				return ""
 			}
 			return link
 		})
+		value = strings.ReplaceAll(value, other.ID, "")
 	}
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(value), isNotAlphanumeric), func(word string) bool {
 		return !slices.Contains(linkWords, word) && !strings.Contains(strings.ToLower(e.Status), word)
 	})
 }
+
+// Numbered reports whether the id is short. A file's name only repeats its title.
+func (e *entry) Numbered() bool { return idPattern().FindString(e.ID) == e.ID }
 
 // lineOf returns the line of the file on which the entry first has some text, or else its own.
 func (e *entry) lineOf(text string) int {

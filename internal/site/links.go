@@ -49,11 +49,15 @@ var (
 	errOutside  = errors.New("is outside the repository")
 	errMissing  = errors.New("is not in the repository")
 	errNoImage  = errors.New("is not a PNG, JPEG, GIF, WebP or SVG image of at most 20 MB")
-	errUnlinked = errors.New("is in the repository, and not on this site")
+	errUnlinked = errors.New("is not on this site")
 )
 
 // target is where an address leads: to the web, or to a path in the repository.
-type target struct{ web, path, fragment string }
+type target struct {
+	web, path     string
+	fragment      string // in lower case, as anchors are
+	typedFragment string
+}
 
 // resolve reads an address as GitHub would in the entry's file.
 func (e *entry) resolve(address string) (target, error) {
@@ -68,7 +72,7 @@ func (e *entry) resolve(address string) (target, error) {
 	case u.Scheme != "":
 		return target{}, errScheme
 	}
-	t := target{path: e.Path, fragment: strings.ToLower(u.Fragment)}
+	t := target{path: e.Path, fragment: strings.ToLower(u.Fragment), typedFragment: u.Fragment}
 	if fromRoot, ok := strings.CutPrefix(u.Path, "/"); ok {
 		t.path = path.Clean(fromRoot)
 	} else if u.Path != "" {
@@ -118,7 +122,7 @@ func (b *builder) href(e *entry, address string) (string, error) {
 		}
 		return to.Page, nil
 	}
-	if t.path == path.Join(b.Root, b.Files.Register) || t.path == path.Join(b.Root, b.Files.Ledger) {
+	if t.fragment == "" && (t.path == path.Join(b.Root, b.Files.Register) || t.path == path.Join(b.Root, b.Files.Ledger)) {
 		return frontPage, nil
 	}
 	// A browser will not open a data: address from a link.
@@ -130,7 +134,7 @@ func (b *builder) href(e *entry, address string) (string, error) {
 	if b.FileURL == "" {
 		return "", errUnlinked
 	}
-	return b.fileURL(t.path, t.fragment), nil
+	return b.fileURL(t.path, t.typedFragment), nil
 }
 
 func (b *builder) fileURL(name, fragment string) string {

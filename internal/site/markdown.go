@@ -38,6 +38,7 @@ func (r *reader) read(e *entry) {
 	e.outline()
 	for i, f := range e.Fields {
 		e.Fields[i].tree = r.parse(e.file, f.markdown)
+		e.text += words(e.Fields[i].tree) + "\n"
 	}
 }
 

@@ -115,12 +115,19 @@ func summary(tree *html.Node) string {
 	if best == nil {
 		return ""
 	}
-	text := []rune(words(best))
-	// "Chosen option: A, because" goes on in a list.
-	if next := best.NextSibling; next != nil && next.NextSibling != nil && (next.NextSibling.DataAtom == atom.Ul || next.NextSibling.DataAtom == atom.Ol) &&
-		len(text) > 0 && text[len(text)-1] != '.' {
-		text = append(text, []rune(" …")...)
+	opening, next := words(best), best.NextSibling
+	for next != nil && next.Type != html.ElementNode {
+		next = next.NextSibling
 	}
+	// "Chosen option: A, because" goes on in a list.
+	if next != nil && (next.DataAtom == atom.Ul || next.DataAtom == atom.Ol) && !strings.HasSuffix(opening, ".") {
+		for item := range next.ChildNodes() {
+			if item.DataAtom == atom.Li {
+				opening += " • " + words(item)
+			}
+		}
+	}
+	text := []rune(opening)
 	if len(text) > longest {
 		return strings.TrimSpace(string(text[:longest])) + "…"
 	}

@@ -143,15 +143,15 @@ func searchIndex(entries []*entry) ([]byte, error) {
 		Note    string   `json:"note,omitempty"`
 		Date    string   `json:"date,omitempty"`
 		Areas   []string `json:"areas,omitempty"`
-		Becomes string   `json:"becomes,omitempty"` // the page of a promoted RFC's ADR
+		Instead string   `json:"instead,omitempty"` // the page of its successor, or of an RFC's ADR
 		Summary string   `json:"summary,omitempty"`
 		Text    string   `json:"text"` // a line for each block
 	}
 	rows := make([]row, len(entries))
 	for i, e := range entries {
 		rows[i] = row{e.ID, e.Title, e.Page, e.State, e.Status, e.Note, e.Date, e.Areas, "", e.Summary, e.text}
-		if len(e.Decisions) > 0 {
-			rows[i].Becomes = e.Decisions[0].Page
+		if e.Banner != nil && e.State != inForce && len(e.Banner.Links) > 0 {
+			rows[i].Instead = e.Banner.Links[0].Page
 		}
 	}
 	data, err := json.Marshal(rows)

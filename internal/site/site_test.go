@@ -260,7 +260,7 @@ var bodies = map[string]string{
 	`<b onclick="alert(1)" style="x" class="top">a</b>`: `<p><b>a</b></p>`,
 	`[a](javascript:alert(1))`:                          `<p><span class="unlinked" title="This link is not a web address">a</span></p>`,
 	`<a href=" jaVa&#9;script:alert(1)">a</a>`:          `<p><span class="unlinked" title="This link is not a web address">a</span></p>`,
-	`<a href="#x" href="javascript:alert(1)">a</a>`:     `<p><a href="index.html">a</a></p>`,
+	`<a href="#x" href="javascript:alert(1)">a</a>`:     `<p><span class="unlinked" title="#x is not on this site">a</span></p>`,
 	`![a](data:text/html,<script>)`:                     `<p><span class="absent-image" title="This image is not a web address">a</span></p>`,
 	`![a](../drawing.svg)`:                              `<p><img src="data:image/svg+xml;base64,PHN2ZyBvbmxvYWQ9ImFsZXJ0KDEpIi8+" alt="a"/></p>`,
 	`</div></article><div><b id="page-content">a`:       `&lt;/article&gt;<div><b id="page-content-1">a</b></div>`,

@@ -208,7 +208,7 @@ func TestTheSiteIsSearchedAndFilteredFromAFileOrASubfolder(t *testing.T) {
 			p.keys("/what did we decide about money?")
 			p.see(first, "Store prices as whole cents")
 			p.see(first+" mark", "Money")
-			for query, id := range map[string]string{"adr 4": "ADR-0004", "rounded taxes": "ADR-0007", "Rédis": "ADR-0008", "outb": "ADR-0006"} {
+			for query, id := range map[string]string{"adr 4": "ADR-0004", "rounded taxes": "ADR-0007", "Rédis": "ADR-0008", "outb": "ADR-0006", "email": "Send order events"} {
 				p.do("fill", ".search input", query)
 				p.see(first, id)
 			}

@@ -55,8 +55,16 @@
         if (body.length && rarity > hit.rarest) [hit.rarest, hit.at] = [rarity, body[0]];
       }
     }
-    const weight = (hit) => hit.score * hit.matched * ({ "in-force": 1.2, open: 1.1 }[hit.entry.state] ?? 1);
-    return hits.filter((hit) => hit.matched).sort((a, b) => weight(b) - weight(a));
+    const found = new Map(hits.filter((hit) => hit.matched).map((hit) => [hit.entry.page, hit]));
+    for (const hit of found.values()) hit.score *= Math.sqrt(hit.matched) * ({ "in-force": 1.2, open: 1.1 }[hit.entry.state] ?? 1);
+    // Where both are found, a decision goes above the one that it replaced, and takes the place of its RFC.
+    for (const hit of found.values()) {
+      const better = found.get(hit.entry.instead);
+      if (!better || wanted.some((term) => term.text === fold(hit.entry.id))) continue;
+      better.score = Math.max(better.score, hit.score * 1.001);
+      if (hit.entry.state === "promoted") hit.score /= 2;
+    }
+    return [...found.values()].sort((a, b) => b.score - a.score);
   }
 
   // The index is loaded when it is first wanted.
@@ -149,10 +157,6 @@
 
   function showResults(query) {
     const wanted = terms(query), ranked = rank(wanted), found = narrow(ranked, true);
-    // A promoted RFC says much the same as its ADR, so it goes last when both are found.
-    const pages = new Set(found.map((hit) => hit.entry.page));
-    const repeats = ({ entry }) => Number(pages.has(entry.becomes) && !wanted.some((term) => term.text === fold(entry.id)));
-    found.sort((a, b) => repeats(a) - repeats(b));
     all(".rows", results)[0].replaceChildren(...found.slice(0, mostResults).map((hit) => row(hit, wanted)));
     if (!found.length) say(`Nothing matches “${query}”${ranked.length ? " with these filters" : ""}.`);
     else say(`${found.length} ${found.length === 1 ? "entry matches" : "entries match"} “${query}”.${found.length > mostResults ? ` These are the best ${mostResults}.` : ""}`);
