@@ -91,9 +91,13 @@ type Register struct {
 	DirIsDefault bool
 	// NumberByPull gives a proposal's file the number of its pull request.
 	NumberByPull bool
+	// GitHubReviews makes a review by one of People their ruling or objection.
+	GitHubReviews bool
+	// BypassReviews lets AutoMerge use a ruleset's bypass, for a ruling.
+	BypassReviews bool
 }
 
-// PullRequests says how the bot's pull requests look.
+// PullRequests says how the bot's pull requests look, and what it does on people's.
 type PullRequests struct {
 	Labels       []string
 	Reviewers    []string // logins, and teams as org/team
@@ -103,4 +107,8 @@ type PullRequests struct {
 	// AuthorBranch says whether rulings are added to the author's own branch. If it
 	// is nil, they are where each proposal has a file of its own.
 	AuthorBranch *bool
+	// Report says whether people's pull requests get the report. With nil, those of a private repository do, if Check is set.
+	Report *bool
+	// NoDecisions stops the comment that names the decisions which apply to a pull request's files.
+	NoDecisions bool
 }

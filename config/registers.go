@@ -79,6 +79,10 @@ func (l *loader) registerKeys(d *draft) keys {
 		"notify":        scalar(l, &d.Notify, parseGroup),
 		"check":         scalar(l, &d.Check, parseBool),
 		"auto_merge":    list(l, &d.AutoMerge, words, parseAct),
+
+		"bypass_reviews": scalar(l, &d.BypassReviews, parseBool),
+		"github_reviews": scalar(l, &d.GitHubReviews, parseBool),
+
 		"pull_requests": l.section(l.pullRequestKeys(&d.PullRequests)),
 	}
 }
@@ -90,7 +94,15 @@ func (l *loader) pullRequestKeys(p *PullRequests) keys {
 		"reviewers":     list(l, &p.Reviewers, words, parseReviewer),
 		"branch_prefix": scalar(l, &p.BranchPrefix, parseBranchPrefix),
 		"title":         scalar(l, &p.Title, parseTitlePattern),
-		"trailers":      unquotedLines(list(l, &p.Trailers, whole, parseTrailer)),
+		"report": scalar(l, &p.Report, func(text string) (*bool, error) {
+			on, err := parseBool(text)
+			return &on, err
+		}),
+		"decisions": scalar(l, &p.NoDecisions, func(text string) (bool, error) {
+			on, err := parseBool(text)
+			return !on, err
+		}),
+		"trailers": unquotedLines(list(l, &p.Trailers, whole, parseTrailer)),
 	}
 }
 
@@ -181,6 +193,7 @@ func (l *loader) finishRegisters() []Register {
 		l.checkRequired(d)
 		if !d.faulty && d.Repo != "" {
 			l.checkQuorum(d)
+			l.checkReviews(d)
 			l.checkDistinct(d, l.registers[:i])
 		}
 		registers = append(registers, d.Register)
@@ -221,6 +234,16 @@ func (l *loader) checkRequired(d *draft) {
 func (l *loader) checkQuorum(d *draft) {
 	if n := len(d.Approvers); n > 0 && d.Quorum > n && !slices.ContainsFunc(d.Approvers, isGroup) {
 		l.add(d.places["quorum"], "%d approvals can never come from %d; lower it, or add approvers", d.Quorum, n)
+	}
+}
+
+// checkReviews refuses a setting that could never take effect.
+func (l *loader) checkReviews(d *draft) {
+	if d.GitHubReviews && len(d.People) == 0 {
+		l.add(d.places["github_reviews"], "no review can count while people is empty; give each approver's GitHub login and Slack member id, as people: {login: U0123456789}")
+	}
+	if d.BypassReviews && !slices.ContainsFunc(d.AutoMerge, func(act string) bool { return act != "raise" && act != "revise" }) {
+		l.add(d.places["bypass_reviews"], "it serves only rulings that the bot merges; list one, as auto_merge: [approve]")
 	}
 }
 

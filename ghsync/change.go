@@ -36,8 +36,12 @@ type inspection struct {
 // inspectAll makes r.changes hold these heads' changes, and no others.
 func (r *Repository) inspectAll(ctx context.Context, heads []gate.SHA) error {
 	r.changes = retain(r.changes, heads)
-	return each(slices.Collect(maps.Keys(r.changes)), func(head gate.SHA) error {
-		known := r.changes[head]
+	return r.inspectEach(ctx, r.changes)
+}
+
+func (r *Repository) inspectEach(ctx context.Context, byHead map[gate.SHA]*inspection) error {
+	return each(slices.Collect(maps.Keys(byHead)), func(head gate.SHA) error {
+		known := byHead[head]
 		err := r.inspect(ctx, head, known)
 		failure, ok := errors.AsType[*reconcile.Failure](err)
 		if !ok || failure.RetryAfter > 0 || failure.Fix != "" {

@@ -10,7 +10,6 @@ import (
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
 	"github.com/rfcgate/rfcgate/ghsync/internal/text"
 	"github.com/rfcgate/rfcgate/internal/gate"
-	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 type comment struct {
@@ -19,17 +18,24 @@ type comment struct {
 	User account `json:"user"`
 }
 
-// SetComment makes the bot's one comment on a pull request hold these lines. With
-// no lines it creates none, and says in an existing one that all is well.
-func (r *Repository) SetComment(ctx context.Context, number gate.PullNumber, lines []message.Line) error {
+// SetComment makes the bot's one comment on a pull request say this. With nothing
+// to say it creates none, and says in an existing one that all is well.
+func (r *Repository) SetComment(ctx context.Context, number gate.PullNumber, say gate.Comment) error {
+	if len(say.Findings)+len(say.Report) == 0 && !say.Empty() {
+		// Advice may be due on hundreds of pull requests, so it shares the repairs' half of the budget.
+		if err := r.session.Reserve(1, true); err != nil {
+			return err
+		}
+		defer r.session.Release()
+	}
 	own, err := r.ownComment(ctx, number)
 	if err != nil {
 		return r.session.Explain(err, "list comments", api.ReadPulls)
 	}
-	body := text.Comment(r.check, lines)
+	body := text.Comment(r.check, say)
 	owner, name := r.session.Names()
 	switch {
-	case own.Body == body, own.ID == 0 && len(lines) == 0:
+	case own.Body == body, own.ID == 0 && say.Empty():
 	case own.ID == 0:
 		_, _, err = r.session.Issues.CreateComment(ctx, owner, name, int(number), &github.IssueComment{Body: &body})
 	default:

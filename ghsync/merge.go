@@ -68,6 +68,8 @@ func (r *Repository) whyNotMerged(ctx context.Context, refusal error, number gat
 	switch {
 	case err != nil || p.merged() && p.Head.SHA == head:
 		return err
+	case r.settings.BypassReviews && p.MergeState == "blocked" && api.Says(refusal, "approving review", "code owner review"):
+		return errNoBypass
 	case p.State != "open" || p.Head.SHA != head || readiness(p) != gate.Ready,
 		api.Says(refusal, "was modified", "not mergeable", "in progress", "expected"):
 		return reconcile.ErrMoved

@@ -50,7 +50,7 @@ func (r *Repository) read(ctx context.Context, watch gate.Watch) (gate.Snapshot,
 		return gate.Snapshot{}, err
 	}
 	snapshot := gate.Snapshot{
-		Repo: r.describe(), Head: r.base.sha, Files: r.base.files, Unreadable: r.baseFault(),
+		Repo: r.describe(), Head: r.base.sha, Files: r.base.files, Unreadable: r.baseFault(), Private: r.info.Private,
 		Branches: map[string]gate.SHA{},
 	}
 	if err := r.reportAuthors(ctx, watch, since, &snapshot); err != nil {
@@ -196,10 +196,15 @@ func (r *Repository) reportPulls(ctx context.Context, watch gate.Watch, seen sig
 	}
 	for i, p := range snapshot.Pulls {
 		if p.State == gate.PullOpen {
-			snapshot.Pulls[i].Change, snapshot.Pulls[i].Status = r.changes[p.Head].change, statuses[p.Head]
+			known := r.changes[p.Head]
+			snapshot.Pulls[i].Change, snapshot.Pulls[i].Status = known.change, statuses[p.Head]
+			snapshot.Pulls[i].Paths, snapshot.Pulls[i].MorePaths = known.paths, !known.allPaths
 		}
 	}
-	return r.reportReadiness(ctx, watch, found, snapshot)
+	if err := r.reportReadiness(ctx, watch, found, snapshot); err != nil {
+		return err
+	}
+	return r.reportReviews(ctx, watch, found, snapshot)
 }
 
 // width is how many of one list's items are read at once.

@@ -143,12 +143,13 @@ func (r *Repository) reportReadiness(ctx context.Context, watch gate.Watch, foun
 	}
 	for _, p := range waiting {
 		p.Readiness = r.explainWait(*p, found[p.Number].Updated)
+		p.OnlyReview = r.onlyReview(*p)
 	}
 	return nil
 }
 
 // explainWait refines a pull request's readiness by its checks and the base's rules.
-// A blocked one is never merged directly: the bot might be let past a required review.
+// A blocked one is never Ready: the bot might be let past a required review.
 func (r *Repository) explainWait(p gate.Pull, updated time.Time) gate.Readiness {
 	c, onBase := r.checks[p.Head], rules(r.baseRules.items)
 	required := onBase.requiredChecks()

@@ -38,6 +38,8 @@ type Repository struct {
 	branches  branchMemory
 	pulls     pullMemory
 	changes   map[gate.SHA]*inspection // by a pull request's head
+	reviewed  map[gate.SHA]*inspection // by an earlier commit that was approved
+	reviews   map[gate.PullNumber]*reviewMemory
 	trials    map[gate.SHA]*gate.Change
 	checks    map[gate.SHA]*checks // by the head of one of the bot's pull requests
 	baseRules optionalList[rule]   // read while there are checks
@@ -76,6 +78,7 @@ type repoInfo struct {
 	FullName      string `json:"full_name"`
 	URL           string `json:"html_url"`
 	DefaultBranch string `json:"default_branch"`
+	Private       bool   `json:"private"`
 	Archived      bool   `json:"archived"`
 	Permissions   struct {
 		Push *bool `json:"push"`

@@ -15,9 +15,10 @@ import (
 type rule struct {
 	Type       string `json:"type"`
 	Parameters struct {
-		Methods []string        `json:"allowed_merge_methods"`
-		Checks  []requiredCheck `json:"required_status_checks"`
-		Reviews int             `json:"required_approving_review_count"`
+		Methods  []string        `json:"allowed_merge_methods"`
+		Checks   []requiredCheck `json:"required_status_checks"`
+		Reviews  int             `json:"required_approving_review_count"`
+		UpToDate bool            `json:"strict_required_status_checks_policy"`
 		textRule
 	} `json:"parameters"`
 }

@@ -56,6 +56,14 @@ func (c *channel) Approvers(ctx context.Context) ([]gate.UserID, error) {
 	return ids, err
 }
 
+func (c *channel) Person(ctx context.Context, id gate.UserID) (gate.Person, error) {
+	ctx, cancel := context.WithTimeout(ctx, approversWithin)
+	defer cancel()
+	who, err := c.app.directory.Person(ctx, string(id))
+	who.Outsider = who.Outsider || who.ID == ""
+	return who, err
+}
+
 func post(channel string, m screen.Message) webapi.Post {
 	return webapi.Post{Channel: channel, Text: m.Text, Blocks: m.Blocks}
 }

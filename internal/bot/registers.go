@@ -96,6 +96,12 @@ func settingsOf(r config.Register, poll time.Duration) reconcile.Settings {
 	if set := r.PullRequests.AuthorBranch; set != nil {
 		policy.AuthorBranch, policy.AuthorBranchInFolders = *set, *set
 	}
+	policy.GitHubReviews, policy.BypassReviews, policy.Advise = r.GitHubReviews, r.BypassReviews, !r.PullRequests.NoDecisions
+	if report := r.PullRequests.Report; report == nil && r.Check {
+		policy.Report = gate.ReportIfPrivate
+	} else if report != nil && *report {
+		policy.Report = gate.ReportEverywhere
+	}
 	for login, user := range r.People {
 		policy.People[login] = gate.UserID(user)
 	}

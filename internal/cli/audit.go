@@ -39,11 +39,14 @@ type auditedAct struct {
 	Digest    register.Digest `json:"digest"`
 	Text      string          `json:"text"`
 	Proposed  string          `json:"proposed"`
+	Via       string          `json:"via"`    // "slack" or "github"
+	Review    string          `json:"review"` // the address of the review, for "github"
+	Commit    gate.SHA        `json:"commit"` // the one that was reviewed
 }
 
 var auditColumns = []string{
 	"register", "seq", "at", "rfc", "key", "act", "by", "by_id", "options", "note", "target",
-	"outcome", "outcome_at", "reason", "pull", "digest", "text", "proposed",
+	"outcome", "outcome_at", "reason", "pull", "digest", "text", "proposed", "via", "review", "commit",
 }
 
 func (act auditedAct) cells() []string {
@@ -52,6 +55,7 @@ func (act auditedAct) cells() []string {
 		act.Register, number(act.Seq), act.At, act.RFC, string(act.Key), string(act.Act), act.By, string(act.ByID),
 		strings.Join(act.Options, " "), act.Note, number(act.Target),
 		string(act.Outcome), act.OutcomeAt, act.Reason, number(int64(act.Pull)), string(act.Digest), act.Text, act.Proposed,
+		act.Via, act.Review, string(act.Commit),
 	}
 }
 
@@ -152,6 +156,10 @@ func auditedActs(name string, events []gate.Event, records []gate.Record) []audi
 			By: event.By.Name, ByID: event.By.ID, Options: append([]string{}, event.Args.Options...), Note: event.Args.Text,
 			Target: event.Target, Digest: event.Seen, Text: event.Args.Shown, Proposed: proposed(event.Args.Wording),
 			Outcome: outcome.Kind, OutcomeAt: timestamp(outcome.At), Reason: outcome.Args.Text, Pull: outcome.Args.Pull,
+		}
+		act.Via = "slack"
+		if review := event.Args.Review; review.ID != 0 {
+			act.Via, act.Review, act.Commit = "github", review.URL, review.Commit
 		}
 		if number := cmp.Or(event.Args.Number, numbers[event.Key]); number != 0 {
 			act.RFC = number.String()

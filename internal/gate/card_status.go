@@ -23,6 +23,7 @@ func (v view) status(state CardState) []message.Line {
 	if v.record.Home != homeDropped && state != CardDropped {
 		lines = append(lines, v.pullLines()...)
 	}
+	lines = append(lines, reviewLines(v.record.liveActs())...)
 	if v.record.Trouble != "" {
 		lines = append(lines, message.Say(v.record.Trouble))
 	}

@@ -30,6 +30,7 @@ func Decide(p Policy, r Record, rest Elsewhere, req Request, now time.Time) (Eve
 	}
 	act := Event{Key: r.Key, Kind: req.Kind, By: req.By, At: now, Seen: req.Ref.Seen, Target: target, Args: tidy(req.Args)}
 	act.Args.Number, act.Args.ID, act.Args.Link, act.Args.Shown = r.Number, r.File.ID, r.Link, s.entry.Text
+	act.Args.Review = req.Review
 	switch req.Kind {
 	case Raise, Invite:
 		act.Key, act.Seen, act.Where = Key(string(req.Kind)+"-"+fingerprint.Of(req.Token, now.String())[:16]), "", req.Ref.Where

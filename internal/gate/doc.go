@@ -20,6 +20,7 @@
 //     all outcomes, so a thread reads in the order in which things happened.
 //   - applyUndos ends the acts that were undone or resolved. A merge that beat
 //     an undo is then reported as unruled, and not taken for the ruling.
+//   - endTakenBackReviews does the same for reviews that were dismissed or reversed.
 //
 // Then the repository, if it and the base's files can be read (readBase). What
 // the bot can explain comes first, so that all else counts as made by hand:
@@ -50,6 +51,8 @@
 //   - planWrites says what to do to the bot's pull requests and to authors' branches.
 //   - planChecks sets the status of each pull request. It follows planWrites, which
 //     decides which pull requests are abandoned, and whose lines still stand.
+//   - rememberReviews notes which reviews are judged, and whose text the records hold.
+//   - planComments words each pull request's one comment, from all of the above.
 //   - tellFaults says why acts wait, including the faults that planWrites met.
 //   - remind prompts whoever has kept an RFC waiting.
 //

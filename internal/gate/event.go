@@ -104,6 +104,8 @@ type Args struct {
 	Shown string `json:"shown,omitempty"`
 	// Pull is the pull request in which an act landed.
 	Pull PullNumber `json:"pull,omitempty"`
+	// Review is set on an act that was made on GitHub.
+	Review ReviewRef `json:"review,omitzero"`
 }
 
 // Ref says what was on a person's screen when they acted. A button or a form
@@ -129,6 +131,8 @@ type Request struct {
 	// Token is unique to one click or one open form, so that a request which is
 	// delivered twice is recorded once.
 	Token string
+	// Review is set where a review asks for the act.
+	Review ReviewRef
 }
 
 // Field names the part of a Request that a refusal is about.

@@ -27,7 +27,7 @@ func History(m Memory, events []Event) []Moment {
 		case !event.Kind.Ends() && event.Target != 0 && i >= 0:
 			line = reversalLine(event, events[i], message.Say(events[i].By.Name))
 		case !event.Kind.Ends():
-			line = message.Say(message.Sentence(actClause(event, subject(event))))
+			line = message.Say(message.Sentence(actClause(event, subject(event)))).Then(event.reviewLink())
 			if event.Kind != Confirm {
 				quote = event.Args.Text
 			}

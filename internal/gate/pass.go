@@ -30,6 +30,8 @@ type World struct {
 	// Restored is the last event before the database was backed up, if it is a
 	// restored copy. Any ruling up to it may have been undone since.
 	Restored int64
+	// Judged are those of NewReviews that have just been judged. Records hold their acts.
+	Judged []JudgedReview
 	// Reviews spares work from one pass to the next. It may be nil.
 	Reviews *Reviews
 	Now     time.Time
@@ -47,6 +49,7 @@ func Next(w World) Plan {
 	p := newPass(w)
 	p.announce()
 	p.applyUndos()
+	p.endTakenBackReviews()
 	if p.Snapshot != nil && p.readBase() {
 		p.takeInvitations()
 		p.followBranches()
@@ -66,6 +69,10 @@ func Next(w World) Plan {
 	}
 	if p.Snapshot != nil && p.Policy.Check {
 		p.planChecks()
+	}
+	p.rememberReviews()
+	if p.Snapshot != nil {
+		p.planComments()
 	}
 	p.tellFaults()
 	p.remind()
@@ -103,6 +110,8 @@ type pass struct {
 	takeovers map[PullNumber]takeover
 	// revoked are the closed pull requests whose rulings this pass cancelled.
 	revoked []Pull
+	// findings are planChecks', for the comments.
+	findings map[PullNumber]finding
 	// unwritable says why planWrites could not build a record's commit.
 	unwritable map[Key]Fault
 }

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +20,10 @@ const seeComment = " See the comment."
 type finding struct {
 	Status
 	lines []message.Line
+	// brief is set where the status says all that lines do.
+	brief bool
+	// clashes warn of numbers that other pull requests take too.
+	clashes []message.Line
 	// marks are those of the changes that are ruled on.
 	marks []string
 }
@@ -46,7 +49,6 @@ func (p *pass) planChecks() {
 			byHead[pull.Head] = f.Status
 		}
 	}
-	clashes := p.clashes()
 	shown := map[SHA]Status{}
 	for _, pull := range p.revoked {
 		// Left green, it could be opened again and merged before the next pass.
@@ -66,25 +68,12 @@ func (p *pass) planChecks() {
 		p.setStatus(commit.Head, commit.Status, p.checkQueueCommit(commit, findings).Status)
 	}
 	slices.SortStableFunc(p.plan.Checks, func(a, b Check) int { return a.urgency(shown[a.Head]) - b.urgency(shown[b.Head]) })
-	for _, pull := range open {
-		lines := slices.Concat(findings[pull.Number].lines, p.requestLines(pull.Number), clashes[pull.Number])
-		if findingsFingerprint(lines) != p.Memory.Comments[pull.Number] {
-			p.plan.Checks = append(p.plan.Checks, Check{Pull: pull.Number, Findings: lines})
-		}
+	for number, lines := range p.clashes() {
+		f := findings[number]
+		f.clashes = lines
+		findings[number] = f
 	}
-	p.forgetComments()
-}
-
-// closedComments is how many pull requests' comments are remembered after they
-// close, in case they are opened again.
-const closedComments = 50
-
-func (p *pass) forgetComments() {
-	closed := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Memory.Comments)), func(n PullNumber) bool { return p.pulls[n].State == PullOpen })
-	p.Memory.Comments = maps.Clone(p.Memory.Comments)
-	for _, n := range closed[:max(0, len(closed)-closedComments)] {
-		delete(p.Memory.Comments, n)
-	}
+	p.findings = findings
 }
 
 // urgency puts first the statuses that stop a merge, then those whose absence
@@ -152,11 +141,8 @@ func (p *pass) check(pull Pull) finding {
 	case len(reasons) > 1:
 		f.Reason = fmt.Sprintf("%d findings; see the comment. %s", len(reasons), reasons[0])
 	case len(reasons) == 1:
-		// A comment that is there already must not say that all is well.
-		_, commented := p.Memory.Comments[pull.Number]
-		if f.Reason = reasons[0]; !commented && utf8.RuneCountInString(f.Reason) <= longestReason {
-			f.lines = nil
-		} else if utf8.RuneCountInString(f.Reason) > longestReason {
+		f.Reason, f.brief = reasons[0], utf8.RuneCountInString(reasons[0]) <= longestReason
+		if !f.brief {
 			// The next step comes last, and would be cut off.
 			f.Reason = message.Excerpt(f.Reason, longestReason-len(seeComment)) + seeComment
 		}
@@ -215,6 +201,8 @@ func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 			return verdict(Failure, names(actors(r.changesRequested(pull.Number)))+" requested changes. Answer the comment with a push.", r.Link)
 		case len(pending.Confirmed) > 0:
 			return verdict(Pending, "Confirmed by "+names(pending.Confirmed)+"; it waits for "+pending.Waits+".", r.Link)
+		case p.Policy.GitHubReviews:
+			return verdict(Failure, "It "+summary+": an approver must approve it here, or press Confirm in Slack.", r.Link)
 		default:
 			return verdict(Failure, "It "+summary+": an approver must press Confirm in Slack.", r.Link)
 		}

@@ -53,7 +53,7 @@ func (p *pass) landConfirmed(owner *Record, pending PendingConfirm, acts []Event
 		note = note.Say(", in ").Then(p.Memory.Repo.pull(pending.Pull))
 	}
 	p.eachCopy(pending, func(r *Record, own *PendingConfirm) {
-		r.Note, r.Moved = note.Say("."), p.Now
+		r.Note, r.Moved = note.Say(".").Then(reviewNote(acts)), p.Now
 		if own.To != "" {
 			r.acceptState(own.To)
 		}

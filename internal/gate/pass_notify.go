@@ -73,11 +73,11 @@ func (p *pass) mayBroadcast(r *Record) bool {
 }
 
 func (p *pass) actNotice(r Record, act Event) Notice {
-	line := message.Say(message.Sentence(actClause(act, r.name())))
+	line := message.Say(message.Sentence(actClause(act, r.name()))).Then(act.reviewLink())
 	target, aimed := r.act(act.Target)
 	switch {
 	case act.Kind == Confirm:
-		line = message.Say(act.By.Name + " confirmed the change that " + act.Args.Text + ".")
+		line = message.Say(act.By.Name + " confirmed the change that " + act.Args.Text + ".").Then(act.reviewLink())
 		pending, _ := r.findPending(act.Where, act.Seen)
 		if warning := pending.otherName(p.Policy, addPeople(pending.Confirmed, act.By)); warning != "" {
 			line = line.Say(" " + warning)

@@ -22,7 +22,7 @@ func (p *pass) describe(r Record, due [][]Event) Description {
 	for _, acts := range due {
 		d.What = append(d.What, message.Say(p.effect(r, entry, combine(acts))))
 		for _, act := range acts {
-			d.Who = append(d.Who, message.Say(actClause(act, r.name())+" in Slack on "+p.Policy.day(act.At)+"."))
+			d.Who = append(d.Who, message.Say(actClause(act, r.name())+" "+act.place()+" on "+p.Policy.day(act.At)+"."))
 			d.Trailers = append(d.Trailers, trailer(r, act))
 		}
 	}
@@ -91,6 +91,9 @@ func trailer(r Record, act Event) Trailer {
 	value := fmt.Sprintf("%s %s by %s (%s) at %s", act.Kind, r.name(), act.By.Name, act.By.ID, act.At.UTC().Format(time.RFC3339))
 	if act.Seen != "" {
 		value += " on " + string(act.Seen)
+	}
+	if act.byReview() {
+		value += " by a review on GitHub, " + act.Args.Review.URL
 	}
 	return Trailer{Name: "Rfcgate-Act", Value: value}
 }

@@ -148,7 +148,7 @@ func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber)
 		r.Authors = addPeople(r.Authors, act.By)
 		return
 	}
-	r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ", in ").Then(p.Memory.Repo.pull(pull)).Say(".")
+	r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ", in ").Then(p.Memory.Repo.pull(pull)).Say(".").Then(reviewNote(acts))
 }
 
 // recordDecision takes a landed change of state into the record, and tells of it.

@@ -90,7 +90,7 @@ func (p *pass) planBranch(r *Record, due [][]Event) {
 	case !seen || pull.Head != b.Head:
 	case pull.Readiness == ReadinessUnknown || stale:
 		p.lagging(latest(current.At, p.Memory.HeadSince))
-	case p.mayMerge(b, pull) && !r.mergesUnruled(p.Policy, current):
+	case p.mayMerge(b, pull, p.mayBypass(*r, pull, due)) && !r.mergesUnruled(p.Policy, current):
 		w.Step = StepMerge
 		p.write(w)
 	}
@@ -99,10 +99,17 @@ func (p *pass) planBranch(r *Record, due [][]Event) {
 // mayMerge never puts back a commit that the merge queue tried and dropped, which
 // would rerun CI without end. One that it did not try may be waiting its turn, or
 // conflict with those ahead, so it is sent again only once the queue is empty.
-func (p *pass) mayMerge(b Branch, pull Pull) bool {
-	return b.Readiness.mayGo() && !pull.Draft && (!p.Policy.Check || pull.Status.Verdict == Success) &&
+func (p *pass) mayMerge(b Branch, pull Pull, bypass bool) bool {
+	return (b.Readiness.mayGo() || bypass) && !pull.Draft && (!p.Policy.Check || pull.Status.Verdict == Success) &&
 		!slices.ContainsFunc(b.current().Edits, func(edit Applied) bool { return !slices.Contains(p.Policy.AutoMerge, edit.Kind) }) &&
 		(b.Sent.IsZero() || !p.lagging(b.Sent) && len(p.Snapshot.Queue) == 0)
+}
+
+// mayBypass reports whether an approver's ruling may stand in for the review that a pull
+// request lacks. It must be the last edit, since only then was it made on all the rest.
+func (p *pass) mayBypass(r Record, pull Pull, due [][]Event) bool {
+	last := due[len(due)-1][0]
+	return p.Policy.BypassReviews && pull.OnlyReview && last.isRuling() && r.standing(p.Policy).authority.isApprover(last.By)
 }
 
 // push builds the branch anew, as one commit on the base.

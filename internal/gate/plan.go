@@ -27,10 +27,9 @@ type Plan struct {
 type Check struct {
 	Head   SHA // empty if the status is right already
 	Status Status
-	// Pull and Findings are set where a status is too short, or was: the pull
-	// request's one comment should hold these lines.
-	Pull     PullNumber
-	Findings []message.Line
+	// Pull is set where its one comment should change to Comment.
+	Pull    PullNumber
+	Comment Comment
 }
 
 // Step is the kind of a Write.

@@ -28,6 +28,14 @@ type Policy struct {
 	AuthorBranch, AuthorBranchInFolders bool
 	// NumberByPull gives a proposal's file the number of its pull request, if that is free.
 	NumberByPull bool
+
+	// GitHubReviews makes a review by one of People an act.
+	GitHubReviews bool
+	// BypassReviews lets AutoMerge pass a required review, for an approver's ruling.
+	BypassReviews bool
+	Report        Reporting
+	// Advise names, on a pull request, the decisions that apply to its files.
+	Advise bool
 }
 
 func (p Policy) addsToAuthor(r Record) bool {

@@ -22,8 +22,10 @@ type Memory struct {
 	// Trouble is the lasting fault that the channel was last told of.
 	Trouble  string    `json:"trouble,omitempty"`
 	Reminded time.Time `json:"reminded,omitzero"`
-	// Comments holds a fingerprint of the findings on each pull request.
+	// Comments holds a fingerprint of the comment on each pull request.
 	Comments map[PullNumber]string `json:"comments,omitempty"`
+	// Reviews is kept only with Policy.GitHubReviews.
+	Reviews map[PullNumber]ReviewMemory `json:"reviews,omitempty"`
 	// DeletedADRs were deleted from the base. Their numbers stay taken.
 	DeletedADRs []register.ADRNumber `json:"deleted_adrs,omitempty"`
 	// Invited are the forks' pull requests that approvers have asked cards for.
@@ -36,7 +38,7 @@ type Memory struct {
 func (m Memory) Commented(check Check) Memory {
 	comments := make(map[PullNumber]string, len(m.Comments)+1)
 	maps.Copy(comments, m.Comments)
-	comments[check.Pull] = findingsFingerprint(check.Findings)
+	comments[check.Pull] = check.Comment.fingerprint()
 	m.Comments = comments
 	return m
 }
@@ -210,7 +212,7 @@ func (r Record) act(seq int64) (Event, bool) {
 
 // WatchFor returns what the next snapshot must report for these records.
 func WatchFor(m Memory, records []Record) Watch {
-	watch := Watch{Head: m.Head}
+	watch := Watch{Head: m.Head, Judged: m.judgedReviews()}
 	for _, r := range records {
 		for _, branch := range r.branches() {
 			if branch.Pull != 0 {

@@ -32,6 +32,8 @@ type Watch struct {
 	// Branches are the bot's, for which it knows of no pull request yet. Their
 	// heads are reported, and their pull requests in any state.
 	Branches []string
+	// Judged are the ids of the reviews whose commits need no reading.
+	Judged []int64
 	// Thorough asks to read again what is otherwise remembered, such as statuses.
 	Thorough bool
 }
@@ -41,6 +43,8 @@ type Snapshot struct {
 	Repo  Repo
 	Head  SHA // empty while the repository has no commit
 	Files register.Files
+	// Private is set unless everyone can read the repository.
+	Private bool
 	// Unreadable says why Files is incomplete, if it is: one is a symbolic link, say.
 	Unreadable Fault
 	// Authors are the logins of the people who changed the register's file since
@@ -107,6 +111,14 @@ type Pull struct {
 	Status Status
 	// Readiness is known for Watch.Own. For Watch.Awaited, only whether it is Conflicted.
 	Readiness Readiness
+	// OnlyReview is set, with Policy.BypassReviews, on one of Watch.Own whose checks have
+	// all passed, which lacks only a ruleset's review, and on which nobody requests changes.
+	OnlyReview bool
+	// Paths are the files that an open pull request changes, and MorePaths says that GitHub lists only some.
+	Paths     []string
+	MorePaths bool
+	// Reviews, oldest first, are read with Policy.GitHubReviews, if it has a Change or has merged.
+	Reviews []PullReview
 }
 
 // Change is a pull request's effect, measured from its merge base.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/message"
 )
 
@@ -20,14 +19,6 @@ func (r Repo) pull(n PullNumber) message.Line {
 // pullFirst is pull, at the start of a sentence.
 func (r Repo) pullFirst(n PullNumber) message.Line {
 	return message.Link("Pull request "+n.String(), r.pullURL(n))
-}
-
-// findingsFingerprint stands for a comment's lines; it is empty where there are none.
-func findingsFingerprint(lines []message.Line) string {
-	if len(lines) == 0 {
-		return ""
-	}
-	return fingerprint.JSON(lines)
 }
 
 // slug makes a name fit for a key or a branch.

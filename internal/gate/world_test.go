@@ -228,7 +228,7 @@ func (w *world) log(event gate.Event) gate.Event {
 
 func (w *world) check(check gate.Check) {
 	if check.Pull != 0 {
-		w.memory, w.comments[check.Pull] = w.memory.Commented(check), check.Findings
+		w.memory, w.comments[check.Pull] = w.memory.Commented(check), check.Comment.Findings
 	}
 	for _, pull := range w.pulls {
 		if pull.Head == check.Head {

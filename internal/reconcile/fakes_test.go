@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
-	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -189,7 +188,7 @@ func (r *repository) DescribePull(context.Context, gate.PullNumber, gate.Descrip
 	return nil
 }
 
-func (r *repository) SetComment(context.Context, gate.PullNumber, []message.Line) error { return nil }
+func (r *repository) SetComment(context.Context, gate.PullNumber, gate.Comment) error { return nil }
 
 // openUnrelated opens a person's pull request that touches none of the register's files.
 func (r *repository) openUnrelated(branch string) {
@@ -245,6 +244,10 @@ func (c *channel) on(id reconcile.MessageID, change func(*post)) error {
 	}
 	change(c.posts[i])
 	return nil
+}
+
+func (c *channel) Person(_ context.Context, id gate.UserID) (gate.Person, error) {
+	return gate.Person{ID: id, Name: string(id)}, nil
 }
 
 func (c *channel) Approvers(context.Context) ([]gate.UserID, error) {

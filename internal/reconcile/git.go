@@ -66,6 +66,11 @@ func (g *gitLoop) pass(ctx, writes context.Context) (time.Time, error) {
 	if err := g.watchForOtherBot(ctx, world); err != nil {
 		return time.Time{}, err
 	}
+	if err := g.takeReviews(ctx, &world); errors.Is(err, ErrStale) {
+		return time.Now(), nil
+	} else if err != nil {
+		return time.Time{}, err
+	}
 	plan := gate.Next(world)
 	if err := g.commit(ctx, world.Memory, plan); err != nil {
 		return time.Time{}, err

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
-	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 // Repository is one register's folder on one base branch. Calls for one
@@ -34,9 +33,9 @@ type Repository interface {
 	// queue. The error is ErrMoved if head is stale or it cannot merge just now.
 	MergePull(ctx context.Context, pull gate.PullNumber, head gate.SHA) error
 	SetStatus(ctx context.Context, head gate.SHA, status gate.Status) error
-	// SetComment makes the bot's one comment on a pull request hold these lines.
-	// With no lines it creates none, and says in an existing one that all is well.
-	SetComment(ctx context.Context, pull gate.PullNumber, lines []message.Line) error
+	// SetComment makes the bot's one comment on a pull request say this. With nothing
+	// to say it creates none, and says in an existing one that all is well.
+	SetComment(ctx context.Context, pull gate.PullNumber, comment gate.Comment) error
 }
 
 // MessageID names a message in a register's channel.
@@ -47,6 +46,8 @@ type Channel interface {
 	// Approvers expands the configured people and groups. It answers from memory
 	// where it can, as acts wait on it. With an error it returns those it knows.
 	Approvers(ctx context.Context) ([]gate.UserID, error)
+	// Person looks someone up. One whom the service does not know is an Outsider.
+	Person(ctx context.Context, id gate.UserID) (gate.Person, error)
 	// PostCard and UpdateCard keep revision with the message, for FindCards.
 	PostCard(ctx context.Context, card gate.Card, revision string) (MessageID, error)
 	// UpdateCard returns ErrGone if the message was deleted or can no longer be edited.

@@ -60,21 +60,26 @@ func (r *Register) decideAndAppend(ctx context.Context, policy gate.Policy, req 
 			return err
 		}
 	}
+	_, err = r.record(ctx, policy, record, rest, req)
+	return err
+}
+
+// record is the one way into the log, for a click and for a review.
+func (r *Register) record(ctx context.Context, policy gate.Policy, record gate.Record, rest gate.Elsewhere, req gate.Request) (gate.Event, error) {
 	act, err := gate.Decide(policy, record, rest, req, time.Now().UTC())
 	if err != nil {
-		return err
+		return act, err
 	}
 	refund, err := r.settings.Cap.spend(req)
 	if err != nil {
-		return err
+		return act, err
 	}
-	seq, err := r.store.Append(ctx, r.id, record.Version, req.Token, act)
-	if err != nil {
+	if act.Seq, err = r.store.Append(ctx, r.id, record.Version, req.Token, act); err != nil {
 		refund()
-		return err
+		return act, err
 	}
-	r.log.Info("act recorded", "key", act.Key, rfcAttr(act.Args.Number), "seq", seq, "act", act.Kind, "by", act.By.ID)
-	return nil
+	r.log.Info("act recorded", "key", act.Key, rfcAttr(act.Args.Number), "seq", act.Seq, "act", act.Kind, "by", act.By.ID)
+	return act, nil
 }
 
 // subject returns the record that a request is about; a raise has none yet.

@@ -32,6 +32,8 @@ func (s *Sandbox) control() http.Handler {
 		"say":      route(fakeslack.Status, s.say),
 		"pull":     route(fakegithub.Status, s.openPull),
 		"merge":    route(fakegithub.Status, s.merge),
+		"review":   route(fakegithub.Status, s.review),
+		"dismiss":  route(fakegithub.Status, s.dismiss),
 		"close":    onPull(s.Repo.ClosePull),
 		"reopen":   onPull(s.Repo.ReopenPull),
 		"edit":     route(fakegithub.Status, s.edit),
@@ -91,6 +93,18 @@ type (
 		numbered
 		Method string `json:"method"`
 	}
+	reviewRequest struct {
+		numbered
+		fakegithub.Review
+	}
+	dismissRequest struct {
+		numbered
+		someone
+		reviewed
+	}
+	reviewed struct {
+		ID int64 `json:"id"`
+	}
 	editRequest struct {
 		someone
 		Path    string `json:"path"`
@@ -125,6 +139,15 @@ func (s *Sandbox) openPull(_ context.Context, in fakegithub.NewPull) (numbered, 
 func (s *Sandbox) merge(_ context.Context, in mergeRequest) (committed, error) {
 	sha, err := s.Repo.Merge(in.Number, in.Method)
 	return committed{sha}, err
+}
+
+func (s *Sandbox) review(_ context.Context, in reviewRequest) (reviewed, error) {
+	id, err := s.Repo.SubmitReview(in.Number, in.Review)
+	return reviewed{id}, err
+}
+
+func (s *Sandbox) dismiss(_ context.Context, in dismissRequest) (reviewed, error) {
+	return in.reviewed, s.Repo.DismissReview(in.Number, in.ID, in.User)
 }
 
 func (s *Sandbox) edit(_ context.Context, in editRequest) (committed, error) {

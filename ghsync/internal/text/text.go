@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -87,14 +88,43 @@ func Marker(check string) string {
 	return fmt.Sprintf("<!-- rfcgate %x -->", sum[:6])
 }
 
-// Comment returns a check's comment. With no findings it says that all is well.
-func Comment(check string, findings []message.Line) string {
+// Comment returns a check's comment. With nothing to say it says that all is well.
+func Comment(check string, c gate.Comment) string {
 	name := "**" + inline.Replace(oneLine(check)) + "**"
-	body := name + " has no findings now."
-	if len(findings) > 0 {
-		body = paragraphs(name+" found:", bullets(findings, markdownLine, 4*listRoom))
+	if c.Empty() {
+		return Marker(check) + "\n" + defuseMarkdown(name+" has no findings now.")
 	}
-	return Marker(check) + "\n" + defuseMarkdown(body)
+	list := func(heading string, lines []message.Line, room int) string {
+		if len(lines) == 0 {
+			return ""
+		}
+		return paragraphs(heading, bullets(lines, markdownLine, room))
+	}
+	findingsRoom := 4 * listRoom
+	if len(c.Report)+len(c.Uncounted)+len(c.InForce)+len(c.Proposed) > 0 {
+		findingsRoom = listRoom
+	}
+	return Marker(check) + "\n" + defuseMarkdown(paragraphs(
+		list(name+" found:", c.Findings, findingsRoom),
+		report(c.Report, 2*listRoom),
+		list("### Reviews that did not count", c.Uncounted, listRoom/4),
+		list("### Decisions that apply to these files", c.InForce, listRoom/2),
+		list("### Open proposals on these files", c.Proposed, listRoom/4),
+	))
+}
+
+// report gives as many RFCs as fit in room characters, and counts the rest.
+func report(rfcs []gate.ReportedRFC, room int) string {
+	var parts []string
+	for i, rfc := range rfcs {
+		last := len(rfc.Lines) - 1 // the turn, which no number of objections may crowd out
+		part := "### " + markdownLine(rfc.Heading) + "\n\n" + bullets(rfc.Lines[:last], markdownLine, listRoom) + "\n- " + markdownLine(rfc.Lines[last])
+		if room -= utf8.RuneCountInString(part); room < 0 {
+			return paragraphs(append(parts, fmt.Sprintf("…and %d more, on their cards in Slack.", len(rfcs)-i))...)
+		}
+		parts = append(parts, part)
+	}
+	return paragraphs(parts...)
 }
 
 func section(heading, body string) string {

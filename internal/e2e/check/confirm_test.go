@@ -13,7 +13,7 @@ import (
 
 func TestOneClickConfirmsAPromotionByHand(t *testing.T) {
 	t.Parallel()
-	s := start(t, rig.Options{})
+	s := start(t, rig.Options{Register: noReport})
 	s.Repo.SetRules(fakegithub.Rules{RequiredChecks: required})
 	pull := s.propose("agent", promotion(3, 2))
 	card := s.asking("promotes RFC-0003 to ADR-0002", "Decision on 3", "Follow rule 3.")
@@ -99,7 +99,7 @@ func TestEveryShapeOfDecisionTakesOneClick(t *testing.T) {
 
 func TestEachDecisionInAPullRequestNeedsItsOwnClick(t *testing.T) {
 	t.Parallel()
-	s := start(t, rig.Options{})
+	s := start(t, rig.Options{Register: noReport})
 	pull := s.propose("agent", promotion(3, 2), register.Withdraw{Number: 4, Stamp: earlier, Reason: "Too costly."})
 	s.comment(pull, "promotes RFC-0003", "withdraws RFC-0004", "Open the card")
 	s.Click(rig.Approver, s.asking("promotes RFC-0003"), "confirm")

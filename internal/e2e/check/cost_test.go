@@ -47,15 +47,19 @@ func (s shop) cost(do func()) []fakegithub.Call {
 func TestThreeHundredPullRequestsCostOnlyWhatChanges(t *testing.T) {
 	t.Parallel()
 	const crowd = 300
-	s := start(t, rig.Options{Stopped: true})
+	s := start(t, rig.Options{Stopped: true, Register: withReviews})
 	s.crowd(crowd)
 	s.Start()
 	s.Status(crowd, "success")
 	s.approve("RFC-0003")
-	s.confirm(s.propose("agent", promotion(4, 3)))
+	agents := s.propose("agent", promotion(4, 3))
+	s.approveOnGitHub(agents, rig.Approver)
+	s.comment(agents, "Ruling: approver")
 	s.Settle()
-	if slices.ContainsFunc(s.Repo.Pulls(), func(p fakegithub.Pull) bool { return p.Statuses[rig.Check] != "success" || len(p.Comments) > 0 }) {
-		t.Error("want every pull request green, with no comment")
+	if slices.ContainsFunc(s.Repo.Pulls(), func(p fakegithub.Pull) bool {
+		return p.Statuses[rig.Check] != "success" || len(p.Comments) > 0 && p.Number != agents
+	}) {
+		t.Error("want every pull request green, and only the report for a comment")
 	}
 
 	if idle := s.cost(func() {}); len(idle) > 0 {

@@ -126,7 +126,7 @@ func TestWhatNeedsNoRulingPassesWithoutNoise(t *testing.T) {
 		register.Park{Number: 6, Stamp: earlier, Reason: "Not before the launch."})
 	base = replaced(t, base, rig.ADRFile, "Follow rule 3.", "Follow rule 3, which ADR-0001 and RFC-0001 overlooked.")
 	base = replaced(t, base, rig.RFCFile, "rfc-0007 | status: open", "rfc-0007 | status: parked") // an error that the base has
-	s := start(t, rig.Options{Files: base})
+	s := start(t, rig.Options{Register: noReport, Files: base})
 	changes := map[string]map[string]string{
 		"code":                 {"main.go": "package main\n"},
 		"a-neighbour":          {"docs/arch-decisions/README.md": "How we decide.\n"},

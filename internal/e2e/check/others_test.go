@@ -91,7 +91,7 @@ func TestDraftsWaitAndForksStayOutOfSlack(t *testing.T) {
 
 func TestTwoPullRequestsThatClaimOneNumberAreBothTold(t *testing.T) {
 	t.Parallel()
-	s := start(t, rig.Options{})
+	s := start(t, rig.Options{Register: noReport})
 	first, second := s.propose("first", promotion(3, 2)), s.propose("second", promotion(5, 2))
 	s.comment(first, "ADR-0002 is also claimed", fmt.Sprint("/pull/", second), "ADR-0003")
 	told := s.comment(second, "ADR-0002 is also claimed", fmt.Sprint("/pull/", first), "ADR-0003")

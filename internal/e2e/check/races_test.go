@@ -192,8 +192,8 @@ func TestAnAgentsPromotionBesideTheBotsYieldsOneADR(t *testing.T) {
 		if adrs := s.contents().ADRs; len(adrs) != 2 || adrs[0].Title != "Decision on 3" {
 			t.Errorf("the ledger holds %v", adrs)
 		}
-		if comments := s.pull(agents).Comments; len(comments) > 0 {
-			t.Errorf("two promotions of one RFC were told to renumber: %v", comments)
+		for _, comment := range s.pull(agents).Comments {
+			s.Lacks(comment.Body, "renumber")
 		}
 	})
 	t.Run("the bot's merges", func(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/rfcgate/rfcgate/internal/sandbox"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub/conform"
+	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 	"github.com/rfcgate/rfcgate/internal/testenv"
 )
 
@@ -26,6 +27,7 @@ func TestEveryCallAnswerAndWebhookIsAsGitHubDescribesIt(t *testing.T) {
 	w := conform.NewWitness(t)
 	stories := map[string]func(*testing.T, *conform.Witness){
 		"a token": withToken, "an App with a merge queue": withQueue, "trouble": inTrouble, "another client": otherClient,
+		"reviews":                         withReviews,
 		"a folder of ADRs":                withFolder,
 		"a person's pull request":         func(t *testing.T, w *conform.Witness) { byHand(t, w, sandbox.Options{}) },
 		"a person's pull request, an App": func(t *testing.T, w *conform.Witness) { byHand(t, w, sandbox.Options{App: true}) },
@@ -169,6 +171,21 @@ func byHand(t *testing.T, w *conform.Witness, box sandbox.Options) {
 	r.Must(r.Repo.SetBranch("main", "two"))
 	await(r, "GET", "{repo}/commits")
 	r.Settle()
+}
+
+// withReviews has a review count, and has a push and then a person dismiss one.
+func withReviews(t *testing.T, w *conform.Witness) {
+	r := watched(t, w, rig.Options{Files: rig.OpenRFCs(1), Register: "github_reviews: true\npeople: {approver: " + fakeslack.ApproverID + "}"}, nil)
+	r.Repo.SetRules(fakegithub.Rules{Reviews: 1, DismissStale: true})
+	r.ByHand("by-hand", "withdraw", "RFC-0001", "--reason", "Not needed.", "--by", "approver")
+	number := r.OpenPull("by-hand")
+	r.Must(r.Repo.Review(number, rig.Approver, fakegithub.Approved))
+	r.Push("by-hand", map[string]string{"main.go": "package main\n"})
+	r.Status(number, "success")
+	id, err := r.Repo.SubmitReview(number, fakegithub.Review{By: rig.Approver, State: fakegithub.Approved, Body: "Still right."})
+	r.Must(err)
+	r.Must(r.Repo.DismissReview(number, id, rig.Member))
+	r.Status(number, "failure")
 }
 
 // inTrouble has the bot lose an answer and its token, its repository's name, and a merge.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/ghsync"
 	"github.com/rfcgate/rfcgate/handlers"
+	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/store"
@@ -41,6 +42,10 @@ func (w *world) start() {
 
 	policy := gate.Policy{Quorum: settings.Quorum, SelfApproval: settings.SelfApproval, Zone: settings.Timezone,
 		Check: settings.Check, BranchPrefix: settings.PullRequests.BranchPrefix}
+	if settings.GitHubReviews {
+		policy.GitHubReviews, policy.Report = true, gate.ReportIfPrivate
+		policy.People = map[string]gate.UserID{rig.Approver: gate.UserID(settings.People[rig.Approver])}
+	}
 	for _, kind := range settings.AutoMerge {
 		policy.AutoMerge = append(policy.AutoMerge, gate.Kind(kind))
 	}

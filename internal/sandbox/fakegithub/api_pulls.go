@@ -93,7 +93,7 @@ func listPullCommits(req *request, p *pull) (any, error) {
 }
 
 func listReviews(req *request, p *pull) (any, error) {
-	return each(paged(req, p.reviews), func(v review) object { return req.repo.reviewJSON(p, v) }), nil
+	return each(paged(req, p.reviews), func(v Review) object { return req.repo.reviewJSON(p, v) }), nil
 }
 
 func mergePull(req *request, p *pull) (any, error) {

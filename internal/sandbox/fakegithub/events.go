@@ -11,7 +11,7 @@ const maxPushedCommits = 2048
 
 // Events lists the webhooks that are sent, each with its action after a dot.
 func Events() []string {
-	events := []string{"check_run.completed", "check_run.created", "merge_group.checks_requested", "pull_request_review.submitted", "push", "status"}
+	events := []string{"check_run.completed", "check_run.created", "merge_group.checks_requested", "pull_request_review.submitted", "pull_request_review.dismissed", "push", "status"}
 	for action := range strings.FieldsSeq("opened edited synchronize labeled converted_to_draft ready_for_review enqueued dequeued closed reopened") {
 		events = append(events, "pull_request."+action)
 	}
@@ -76,10 +76,9 @@ func (r *Repo) emitPull(p *pull, action, by string, more object) {
 	})
 }
 
-func (r *Repo) emitReview(p *pull) {
-	last := p.reviews[len(p.reviews)-1]
-	r.emit("pull_request_review", last.by, func() object {
-		return object{"action": "submitted", "pull_request": r.listedPull(p), "review": r.reviewJSON(p, last).with(object{"state": strings.ToLower(last.state)})}
+func (r *Repo) emitReview(p *pull, v Review, action, by string) {
+	r.emit("pull_request_review", by, func() object {
+		return object{"action": action, "pull_request": r.listedPull(p), "review": r.reviewJSON(p, v).with(object{"state": strings.ToLower(v.State)})}
 	})
 }
 

@@ -24,7 +24,7 @@ type pull struct {
 	head, baseAt       *git.Commit // baseAt goes stale, as GitHub's does
 	draft, forkDeleted bool
 	labels, reviewers  []string
-	reviews            []review
+	reviews            []Review
 	autoMerge          *autoMerge
 
 	created, updated, closed time.Time
@@ -146,7 +146,8 @@ func (r *Repo) follow(p *pull, by string) {
 	if was := p.head; head != was {
 		r.setHead(p, head)
 		p.baseAt = base
-		r.dismissStale(p)
+		r.dismissStale(p, head, by)
+		r.carryApprovals(p, was)
 		r.dequeue(p)
 		if base.Contains(head) {
 			r.close(p, by)

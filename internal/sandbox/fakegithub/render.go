@@ -99,7 +99,7 @@ func (r *Repo) repoJSON(fork string) object {
 	self, page := r.server.APIURL()+"repos/"+name, r.server.opts.BaseURL+"/"+name
 	return object{
 		"id": id, "node_id": nodeID("R", id), "name": short, "full_name": name, "owner": r.server.userJSON(owner),
-		"private": true, "visibility": "private", "fork": fork != "", "archived": r.settings.Archived, "disabled": false,
+		"private": !r.settings.Public, "visibility": map[bool]string{true: "public", false: "private"}[r.settings.Public], "fork": fork != "", "archived": r.settings.Archived, "disabled": false,
 		"default_branch": r.defaultBranch, "url": self, "html_url": page, "clone_url": page + ".git", "git_url": page + ".git",
 		"ssh_url": page + ".git", "svn_url": page, "mirror_url": nil, "description": nil, "homepage": nil, "language": nil, "license": nil,
 		"created_at": r.created, "updated_at": r.created, "pushed_at": r.created, "size": 0, "topics": none,

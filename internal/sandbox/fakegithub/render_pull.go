@@ -109,10 +109,10 @@ func (r *Repo) teamJSON(slug string) object {
 	}.addURLs(self, "members repositories=repos")
 }
 
-func (r *Repo) reviewJSON(p *pull, v review) object {
-	page, self := fmt.Sprintf("%s#pullrequestreview-%d", r.pullPage(p.number), v.id), r.apiURL(fmt.Sprint("/pulls/", p.number))
+func (r *Repo) reviewJSON(p *pull, v Review) object {
+	page, self := fmt.Sprintf("%s#pullrequestreview-%d", r.pullPage(p.number), v.ID), r.apiURL(fmt.Sprint("/pulls/", p.number))
 	return object{
-		"id": v.id, "node_id": nodeID("PRR", v.id), "user": r.server.userJSON(v.by), "body": "", "state": v.state, "commit_id": v.sha,
+		"id": v.ID, "node_id": nodeID("PRR", v.ID), "user": r.server.userJSON(v.By), "body": v.Body, "state": v.State, "commit_id": v.Commit,
 		"submitted_at": v.at, "author_association": "MEMBER", "html_url": page, "pull_request_url": self,
 		"_links": object{"html": object{"href": page}, "pull_request": object{"href": self}},
 	}

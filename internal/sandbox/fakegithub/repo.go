@@ -45,6 +45,7 @@ type Settings struct {
 	NoMergeCommits, NoSquash, NoRebase bool
 	AutoMerge                          bool
 	DeleteBranchOnMerge                bool
+	Public                             bool
 	Archived                           bool
 	Hidden                             bool // neither the App nor Token has access
 	NoDrafts                           bool // as in a private repository on some plans
@@ -227,7 +228,7 @@ func (r *Repo) moved(branch string, from, to *git.Commit, by string) {
 	for _, p := range r.pulls {
 		if p.open() && (p.branch == branch || p.base == branch) {
 			if p.base == branch && to != nil && len(p.reviews) > 0 && git.MergeBase(from, p.head) != git.MergeBase(to, p.head) {
-				r.dismissStale(p)
+				r.dismissStale(p, to, by)
 			}
 			r.follow(p, by)
 		}

@@ -26,6 +26,7 @@ type Pull struct {
 	Labels    []string          `json:"labels"`
 	Reviewers []string          `json:"reviewers"` // those still asked: logins, and teams as ORG/SLUG
 	Comments  []Comment         `json:"comments"`
+	Reviews   []Review          `json:"reviews"`
 	Commits   int               `json:"commits"`
 	AutoMerge bool              `json:"auto_merge"`
 	QueueHead string            `json:"queue_head"`   // the merge group's commit, while it is queued
@@ -58,7 +59,7 @@ func (r *Repo) snapshot(p *pull) Pull {
 		Number: p.number, Title: p.title, Body: p.body, Branch: p.branch, Base: p.base, Head: p.head.ID,
 		State: p.state(), Mergeable: p.open() && r.mergeable(p), Statuses: map[string]string{}, Checks: r.latest(p.head.ID),
 		User: p.user, URL: r.pullPage(p.number), Draft: p.draft, Fork: p.fork() != "",
-		Labels: append([]string{}, p.labels...), Reviewers: append([]string{}, p.reviewers...), Comments: r.commentsOn(p),
+		Labels: append([]string{}, p.labels...), Reviewers: append([]string{}, p.reviewers...), Comments: r.commentsOn(p), Reviews: append([]Review{}, p.reviews...),
 		Commits: len(p.head.Since(r.forkPoint(p))), AutoMerge: p.autoMerge != nil, Merge: p.merge.SHA(), MergedBy: p.mergedBy,
 	}
 	if p.merge != nil {

@@ -1,0 +1,126 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/rfcgate/rfcgate/internal/message"
+)
+
+// Reporting says where people's pull requests get the report.
+type Reporting int
+
+// The report quotes Slack, so a public repository has to ask for it.
+const (
+	ReportNowhere Reporting = iota
+	ReportIfPrivate
+	ReportEverywhere
+)
+
+// ReportedRFC is one RFC's part of the report. Each line opens with State, Ruling,
+// Objection or Turn, and a colon; programs may depend on that.
+type ReportedRFC struct {
+	Heading message.Line
+	Lines   []message.Line
+}
+
+func (p *pass) reports() bool {
+	return p.Policy.Report == ReportEverywhere || p.Policy.Report == ReportIfPrivate && p.Snapshot.Private
+}
+
+// report holds no time and no commit, so it changes only when something happens.
+func (p *pass) report(pull Pull) (report []ReportedRFC, ready bool) {
+	ready = true
+	for _, r := range p.records {
+		if !r.bearsOn(pull.Number) || !r.Showable() {
+			continue
+		}
+		if r.Link == "" && p.waitUntil(latest(r.Moved, r.lastAsked()).Add(cardGrace)) {
+			ready = false
+		}
+		v := view{policy: p.Policy, repo: p.Memory.Repo, record: *r, standing: r.standing(p.Policy)}
+		heading := r.name()
+		if title := v.entry.Title + r.LoneADR.Title; title != "" && title != heading {
+			heading += ": " + title
+		}
+		report = append(report, ReportedRFC{message.Link(heading, r.Link), v.reportLines(pull)})
+	}
+	// Records that are new in this pass come last, and in the next they do not.
+	slices.SortStableFunc(report, func(a, b ReportedRFC) int {
+		return slices.Compare([]byte(a.Heading.String()), []byte(b.Heading.String()))
+	})
+	return report, ready
+}
+
+func (v view) reportLines(pull Pull) []message.Line {
+	state := v.state()
+	first := message.Say("State: " + string(state) + ".")
+	pending, asks := v.record.pendingIn(pull.Number)
+	if asks {
+		first = first.Say(" This pull request " + pending.Summary + ".")
+	}
+	lines := []message.Line{first}
+	for _, act := range v.rulings() {
+		if act.Kind != Confirm {
+			lines = append(lines, withText("Ruling: "+actClause(act, "it")+" "+act.place(), act.Args.Text))
+		} else if act.Where == pull.Number {
+			lines = append(lines, message.Say("Ruling: "+act.By.Name+" confirmed it "+act.place()+"."))
+		}
+	}
+	if asks && pending.Owner != v.record.Key && len(pending.Confirmed) > 0 {
+		lines = append(lines, message.Say("Ruling: "+names(pending.Confirmed)+" confirmed it."))
+	}
+	for _, act := range v.objections {
+		lines = append(lines, withText("Objection: "+act.By.Name+", "+act.place(), act.Args.Text))
+	}
+	return append(lines, message.Say("Turn: "+v.reportTurn(state, pull)))
+}
+
+// withText ends a sentence with what a person typed, if anything.
+func withText(sentence, typed string) message.Line {
+	if typed == "" {
+		return message.Say(sentence + ".")
+	}
+	return message.Say(sentence + ": ").Say(typed)
+}
+
+// reportTurn opens with "author", "objector", "approver" or "nobody".
+func (v view) reportTurn(state CardState, pull Pull) string {
+	pending, asks := v.record.pendingIn(pull.Number)
+	switch {
+	case len(v.objections) > 0:
+		turn := v.answerers()
+		if len(turn) > 0 && slices.ContainsFunc(actors(v.objections), turn[0].is) {
+			return "objector. " + names(turn) + " must say whether the new text answers the objection."
+		}
+		return "author. Answer the objection with a push, or in the card's thread."
+	case asks && pending.Fault != "", !asks && v.record.Where == pull.Number && v.record.Fault != "":
+		return "author. Fix what the check found."
+	case v.record.Unwritten:
+		return "author. The proposal is not accepted, so do not merge it."
+	case asks && pending.ruled(), !asks && v.decided():
+		return "author. The ruling is complete, and takes effect after the merge."
+	case asks && v.policy.forChange(pending).enough(pending.Confirmed):
+		return "nobody. It waits for " + pending.Waits + "."
+	case asks && len(pending.Confirmed) > 0:
+		return "approver. It waits for " + pending.Waits + "."
+	case !asks && v.promoting():
+		return "approver. " + v.open(state).String()
+	case asks || state == CardOpen:
+		return "approver."
+	}
+	return "nobody."
+}
+
+// uncounted leaves out those who have ruled since, in Slack.
+func (p *pass) uncounted(pull Pull) []message.Line {
+	var lines []message.Line
+	for _, u := range p.Memory.Reviews[pull.Number].Uncounted {
+		ruledSince := slices.ContainsFunc(p.records, func(r *Record) bool {
+			return r.bearsOn(pull.Number) && slices.ContainsFunc(r.liveActs(), func(act Event) bool { return act.isRuling() && act.By.is(u.By) && !act.byReview() })
+		})
+		if p.reports() && !ruledSince {
+			lines = append(lines, message.Say("To "+u.By.Name+": "+u.Why))
+		}
+	}
+	return lines
+}
