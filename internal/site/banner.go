@@ -30,6 +30,8 @@ func (b *builder) banner(e *entry) *banner {
 		return &banner{unknown, "Not in force.", "Its status does not say that it was accepted.", nil}
 	case e.State == promoted && len(e.Decisions) == 0:
 		return &banner{promoted, "Promoted.", "The ledger lacks " + cmp.Or(strings.Join(e.adrIDs, " and "), "its decision") + ".", nil}
+	case e.State == promoted && !e.standing.InForce:
+		return &banner{retired, "Not in force.", note, later}
 	case !e.standing.InForce:
 		return &banner{retired, "No longer in force.", note, later}
 	case e.State == promoted && e.Note == "":

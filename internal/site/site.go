@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"strings"
 	"sync"
 
 	"github.com/rfcgate/rfcgate/register"
@@ -109,7 +110,7 @@ func (b *builder) writePages() error {
 		{Name: historyPage, Title: "History", Families: families(b.entries)},
 	}
 	for _, e := range b.entries {
-		pages = append(pages, page{Name: e.Page, Title: e.ID + " " + e.Title, Entry: e})
+		pages = append(pages, page{Name: e.Page, Title: e.ID + " " + strings.ReplaceAll(e.Title, "`", ""), Entry: e})
 	}
 	b.site.Pages = len(pages)
 	for _, p := range pages {

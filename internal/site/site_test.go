@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -160,7 +161,7 @@ func TestABannerNamesTheEndOfTheChain(t *testing.T) {
 	for page, want := range map[string]string{
 		"adr-0008": "",
 		"adr-0002": "No longer in force. Superseded by ADR-0006. ADR-0006 Send order events through an outbox",
-		"rfc-0001": "No longer in force. ADR-0002 is superseded by ADR-0006. ADR-0006 Send order events through an outbox",
+		"rfc-0001": "Not in force. ADR-0002 is superseded by ADR-0006. ADR-0006 Send order events through an outbox",
 		"adr-0005": "No longer in force. Deprecated.",
 		"adr-0003": "In force, with changes. Amended by ADR-0007. ADR-0007 Round tax once for each invoice",
 		"rfc-0002": "Decided. This is the proposal. What is in force is its decision: ADR-0008 Keep carts in Redis",
@@ -377,13 +378,19 @@ func chain(entries int) fs.FS {
 	return repository(map[string]string{ledgerFile: text.String()})
 }
 
-func TestTenTimesTheEntriesAllocateAtMostElevenTimesAsOften(t *testing.T) {
-	allocations := func(entries int) float64 {
+// Memory stands in for time, which a test cannot measure. Buffers that double account for the margin.
+func TestTenTimesTheEntriesAllocateAboutTenTimesAsMuch(t *testing.T) {
+	allocated := func(entries int) uint64 {
 		from := source(t, chain(entries))
-		return testing.AllocsPerRun(1, func() { _, _ = Build(from) })
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, _ = Build(from)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
 	}
-	if few, many := allocations(40), allocations(400); many > 11*few {
-		t.Errorf("%v allocations, then %v", few, many)
+	allocated(1) // compiles the templates
+	if few, many := allocated(100), allocated(1000); many > 12*few {
+		t.Errorf("%d bytes, then %d", few, many)
 	}
 }
 

@@ -221,7 +221,7 @@ func TestTheSiteIsSearchedAndFilteredFromAFileOrASubfolder(t *testing.T) {
 			p.see(".results li:nth-child(2):focus-within", "RFC-0001")
 			p.keys(kb.Enter)
 			p.arrive("rfc-0001.html")
-			p.see(".banner", "No longer in force", "ADR-0006")
+			p.see(".banner", "Not in force", "ADR-0006")
 			p.keys("/outbox")
 			p.see(first, "ADR-0006")
 			p.keys(kb.Enter)
