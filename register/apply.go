@@ -66,6 +66,14 @@ func (ed *editor) rewrite(e *entry, splices ...splice) {
 	if len(splices) == 0 {
 		return
 	}
+	end := 0
+	for _, s := range sortedSplices(splices) {
+		if s.start < end || s.end < s.start || s.end > len(e.text) { // two parts of an odd entry overlap
+			ed.refuse(errSideEffect)
+			return
+		}
+		end = s.end
+	}
 	c := ed.changeOf(e.doc)
 	c.splices, c.want[e] = append(c.splices, e.inFile(splices...)...), spliceText(e.text, splices...)
 }

@@ -1,5 +1,6 @@
-// Package register reads, checks and edits a register of proposals (RFC.md)
-// and its ledger of decisions (ADR.md, or a folder of ADR files).
+// Package register reads, checks and edits a register of proposals (RFC.md, or a
+// folder with one file for each) and its ledger of decisions (ADR.md, or a folder
+// of ADR files).
 //
 // It is bytes in, bytes out: it knows no disk, clock, chat or forge. [Load]
 // gathers the [Files], [Parse] reads them, and [Apply] makes one [Edit] by

@@ -265,7 +265,7 @@ func (e *entry) readFieldLines(block span) (end int) {
 	for at := block.start; at < block.end; at = markdown.LineEnd(e.text, at) + 1 {
 		shown, _, _ := strings.Cut(e.text[at:markdown.LineEnd(e.text, at)], "<!--")
 		line := trimSpan(e.text, span{at, at + len(shown)}, markdown.Spaces)
-		if rest := line.of(e.text); len(rest) > 2 && strings.Contains("-*+>", rest[:1]) && rest[1] == ' ' {
+		if rest := line.of(e.text); len(rest) > 2 && strings.ContainsAny(rest[:1], "-*+>") && rest[1] == ' ' {
 			line.start = skipRunes(e.text, line.start+1, " ")
 		}
 		found := readFields(e.text, line)

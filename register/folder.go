@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rfcgate/rfcgate/internal/pattern"
 )
@@ -91,14 +93,21 @@ func readFolder(files Files, dir string, earlier *folder) *folder {
 			known[e.doc.path] = e
 		}
 	}
-	for _, file := range found {
+	read, errs := make([]*entry, len(found)), make([]error, len(found))
+	inParallel(len(found), func(i int) {
+		file, place := found[i], place
 		place.onlyZero, place.unmerged = file.isZero() && zeros == 1, slices.Contains(files.Unmerged, file.path)
-		e, content := known[file.path], files.Content[file.path]
-		if e != nil && e.file.filePlace == place && e.doc.holds(content) {
-			f.entries = append(f.entries, e)
-			continue
+		content := files.Content[file.path]
+		if e := known[file.path]; e != nil && e.file.filePlace == place && e.doc.holds(content) {
+			read[i] = e
+		} else if file.role != fileForeign {
+			if read[i], errs[i] = parseFile(file.path, content, fileHead{filePlace: place, name: file.fileName, statuses: files.Statuses}); errs[i] == nil {
+				read[i].checkFile()
+			}
 		}
-		f.add(file, content, fileHead{filePlace: place, name: file.fileName, statuses: files.Statuses})
+	})
+	for i, file := range found {
+		f.add(file, read[i], errs[i])
 	}
 	rank := func(e *entry) int {
 		if e.file.awaitsNumber() {
@@ -118,24 +127,45 @@ func (h *fileHead) awaitsNumber() bool {
 	return h.name.number == 0 && h.name.date == "" && (!h.onlyZero || h.kind == kindRFC || h.unmerged || h.state == Open)
 }
 
-func (f *folder) add(file folderFile, content []byte, head fileHead) {
-	id := file.stem
-	if file.number > 0 {
-		id = f.kind.id(file.number)
+// inParallel calls do for each index below n. A panic reaches the caller, who may recover.
+func inParallel(n int, do func(i int)) {
+	const leastEach = 64
+	panics := make([]any, min(runtime.GOMAXPROCS(0), n/leastEach+1))
+	var workers sync.WaitGroup
+	for w := range panics {
+		workers.Go(func() {
+			defer func() { panics[w] = recover() }()
+			for i := w; i < n; i += len(panics) {
+				do(i)
+			}
+		})
 	}
-	lose := func(why Finding) {
+	workers.Wait()
+	for _, p := range panics {
+		if p != nil {
+			panic(p)
+		}
+	}
+}
+
+// add takes in a file that was read, or notes why it was not.
+func (f *folder) add(file folderFile, e *entry, err error) {
+	lose := func(line int, severity Severity, message, fix string) {
+		id := file.stem
+		if file.number > 0 {
+			id = f.kind.id(file.number)
+		}
+		if severity == Warning {
+			message = id + " " + message + ", so only its number is read"
+		}
+		why := Finding{file.path, max(line, 1), ruleUnreadableFile, severity, message, fix, id}
 		f.findings, f.lost = append(f.findings, why), append(f.lost, lostEntry{file.number, why})
 	}
-	if file.role == fileForeign && documentRole(file.ext) == fileEntry {
-		lose(Finding{file.path, 1, ruleUnreadableFile, Warning, id + " has a folder of its own, so only its number is read", "move it to " + path.Dir(file.path) + ".md", id})
-		return
-	} else if file.role == fileForeign {
-		lose(Finding{file.path, 1, ruleUnreadableFile, Warning, id + " is not Markdown, so only its number is read", "convert it to Markdown", id})
-		return
-	}
-	e, err := parseFile(file.path, content, head)
-	fileErr, failed := errors.AsType[*FileError](err)
-	switch {
+	switch fileErr, failed := errors.AsType[*FileError](err); {
+	case file.role == fileForeign && documentRole(file.ext) == fileEntry:
+		lose(1, Warning, "has a folder of its own", "move it to "+path.Dir(file.path)+".md")
+	case file.role == fileForeign:
+		lose(1, Warning, "is not Markdown", "convert it to Markdown")
 	case file.role == fileTemplate:
 		// Of several, the one with the shortest name is the usual one.
 		if !failed && (f.template == nil || len(file.stem) < len(f.template.file.name.stem)) {
@@ -143,9 +173,8 @@ func (f *folder) add(file folderFile, content []byte, head fileHead) {
 		}
 	case failed:
 		message, fix, _ := strings.Cut(fileErr.Message, "; ")
-		lose(Finding{file.path, max(fileErr.Line, 1), ruleUnreadableFile, Error, message, fix, id})
+		lose(fileErr.Line, Error, message, fix)
 	default:
-		e.checkFile()
 		f.entries = append(f.entries, e)
 	}
 }

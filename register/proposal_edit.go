@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rfcgate/rfcgate/register/internal/markdown"
 )
 
 // ErrNoStatus is wrapped in the refusal to withdraw or park a proposal in a folder
@@ -98,12 +100,15 @@ func (e *entry) fileRetitled(title string) (splices []splice) {
 	case inField:
 		splices = append(splices, f.filled(withoutTags(title)))
 	}
-	if e.level > 0 {
+	switch matter := frontMatter(e.text); {
+	case e.level > 0:
 		return append(splices, splice{e.titleAt, escapeTitle(title)})
-	} else if !inField {
-		return []splice{insertAt(frontMatter(e.text).end, "# "+escapeTitle(title)+"\n\n")}
+	case inField:
+		return splices
+	case matter.end > 0:
+		return []splice{insertAt(markdown.LineEnd(e.text, matter.end-1), "\n# "+escapeTitle(title)+"\n")}
 	}
-	return splices
+	return []splice{insertAt(0, "# "+escapeTitle(title)+"\n\n")}
 }
 
 // ruledFields writes a ruling's status, date and name in the fields that the file or

@@ -261,16 +261,16 @@ func TestRealFoldersAreReadRight(t *testing.T) {
 	}
 }
 
-func promotedAt(t *testing.T, files register.Files, name string, as register.RFCNumber) (register.Files, register.RFC) {
+func promotedAt(t *testing.T, files register.Files, name string, as register.RFCNumber) register.RFC {
 	t.Helper()
 	after := applied(t, files, register.At{Path: name, Edit: register.Promote{Stamp: approver, As: as}})
 	for _, rfc := range registerFrom(t, after).RFCs {
 		if slices.Contains(after.Changed(files), rfc.Path) {
-			return after, rfc
+			return rfc
 		}
 	}
 	t.Fatalf("promoting %s changed no proposal", name)
-	return after, register.RFC{}
+	return register.RFC{}
 }
 
 func TestNewProposalsLookLikeTheirRealNeighbours(t *testing.T) {
@@ -283,7 +283,7 @@ func TestNewProposalsLookLikeTheirRealNeighbours(t *testing.T) {
 	} {
 		files := realFolder(t, repo)
 		raised := applied(t, files, register.Raise{At: approver.At, Wording: register.Wording{Title: "Use a broker", Proposal: "Orders are lost."}})
-		_, rfc := promotedAt(t, raised, raised.Changed(files)[0], 0)
+		rfc := promotedAt(t, raised, raised.Changed(files)[0], 0)
 		if got := rfc.Path + "\n" + rfc.Text; !strings.HasPrefix(got, want) || rfc.Ruling() != "Approved (2026-12-02, Approver)" {
 			t.Errorf("got\n%s\nwant it to open with\n%s", got, want)
 		}
@@ -315,7 +315,7 @@ func TestEveryRealFileCanBeRuledOn(t *testing.T) {
 				t.Errorf("%s: withdrawing gives %v", old.Path, err)
 			}
 			seen, err := register.ParseProposal(name, string(files.Content[name]))
-			if _, rfc := promotedAt(t, files, name, 300); err != nil || rfc.State != register.Promoted || rfc.Digest() != seen.Digest() || (rfc.Number == 300) == (repo == "log4brains") {
+			if rfc := promotedAt(t, files, name, 300); err != nil || rfc.State != register.Promoted || rfc.Digest() != seen.Digest() || (rfc.Number == 300) == (repo == "log4brains") {
 				t.Errorf("%s: promoted to %s, %s, with the digest %s; want %s (%v)", old.Path, rfc.Path, rfc.State, rfc.Digest(), seen.Digest(), err)
 			}
 		}

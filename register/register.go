@@ -31,13 +31,14 @@ func Parse(files Files) (*Register, error) { return reparse(files.clone(), &Regi
 func reparse(files Files, earlier *Register) (*Register, error) {
 	r := &Register{files: files}
 	var err error
-	if files.Folder {
+	switch {
+	case files.Folder:
 		r.proposals = readFolder(files, files.Register, earlier.proposals)
 		r.rfcDoc = &document{path: files.Register, kind: kindRFC, lost: r.proposals.lost, findings: r.proposals.allFindings()}
 		r.RFCs = mapSlice(r.proposals.entries, newProposal)
-	} else if earlier.rfcDoc.holds(files.Content[files.Register]) {
+	case earlier.rfcDoc.holds(files.Content[files.Register]):
 		r.rfcDoc, r.RFCs = earlier.rfcDoc, earlier.RFCs
-	} else {
+	default:
 		if r.rfcDoc, err = parseDocument(files.Register, files.Content[files.Register], kindRFC); err != nil {
 			return nil, err
 		}

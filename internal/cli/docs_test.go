@@ -95,10 +95,10 @@ func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 // TestManualsExamplesRun runs each page's shell blocks, in order, in a new repository.
 func TestManualsExamplesRun(t *testing.T) {
 	dir := t.TempDir()
-	for name, setup := range map[string]string{"commands.md": "", "agents.md": "exec rfcgate init\n", "memory.md": "exec rfcgate init\n"} {
+	for name, setup := range map[string]string{"commands.md": "", "folders.md": "", "agents.md": "exec rfcgate init\n", "memory.md": "exec rfcgate init\n"} {
 		blocks := captured("(?s)```sh\n(.*?)```", manualPage(t, name))
 		script := "[!exec:sh] skip\nexec git init\nexec git commit --allow-empty -m start\n" + setup +
-			"exec sh -ex page.sh\nstdout RFC-0001\n-- page.sh --\n" + strings.Join(blocks, "")
+			"exec sh -ex page.sh\nstdout (RFC|ADR)-0001\n-- page.sh --\n" + strings.Join(blocks, "")
 		if err := os.WriteFile(filepath.Join(dir, name+".txtar"), []byte(script), 0o666); err != nil {
 			t.Fatal(err)
 		}
