@@ -55,7 +55,7 @@ type reviewMemory struct {
 }
 
 // reportReviews gives the snapshot's pull requests their reviews. Those of a pull
-// request that no ruling waits on are read only when it changes.
+// request that no act depends on are read only when it changes, which a dismissal may not show as.
 func (r *Repository) reportReviews(ctx context.Context, watch gate.Watch, found map[gate.PullNumber]pull, snapshot *gate.Snapshot) error {
 	var pulls []*gate.Pull
 	var numbers []gate.PullNumber
@@ -72,7 +72,7 @@ func (r *Repository) reportReviews(ctx context.Context, watch gate.Watch, found 
 		if !known.updated.Equal(updated) {
 			known.updated, known.trustAt = updated, time.Time{}
 		}
-		watched := r.sweeping || slices.Contains(watch.Awaited, p.Number) || slices.Contains(watch.Own, p.Number)
+		watched := r.sweeping || p.OnlyReview || slices.Contains(watch.Awaited, p.Number) || slices.Contains(watch.Reviewed, p.Number)
 		if watched || known.trustAt.IsZero() || time.Now().Before(known.trustAt) {
 			if err := r.readReviews(ctx, p.Number, known); err != nil {
 				return err

@@ -38,6 +38,7 @@ of a page on which you play the people. It needs git, and no account or network.
 			if err != nil {
 				return err
 			}
+			options.Register = sandbox.ReviewSettings
 			return a.withSandbox(cmd.Context(), options, func(box *sandbox.Sandbox) error {
 				// The bot sees none of the user's environment, so no real token or database.
 				settings, err := config.Load(config.Source{File: box.Config, Getenv: box.Getenv})

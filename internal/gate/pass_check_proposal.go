@@ -20,7 +20,7 @@ func (p *pass) checkProposal(r Record, entry register.RFC) finding {
 	switch due := s.due(p.Now); {
 	case len(s.objections) > 0 && !s.decided():
 		return verdict(Failure, "It adds "+r.name()+", and "+actName(s.objections[0])+" is open. Answer it in Slack.", r.Link)
-	case len(s.decision) == 0 && p.Policy.GitHubReviews:
+	case len(s.decision) == 0 && p.Policy.GitHubReviews && p.takesReview(r, entry):
 		return verdict(Failure, "It adds "+r.name()+", which needs a ruling: an approver must approve it here, or rule on its card in Slack.", r.Link)
 	case len(s.decision) == 0:
 		return verdict(Failure, "It adds "+r.name()+", which needs a ruling: an approver must rule on its card in Slack.", r.Link)

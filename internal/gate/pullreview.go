@@ -270,6 +270,16 @@ func (p *pass) soleProposal(pull Pull) (Key, register.Digest) {
 	return r.Key, entry.Digest()
 }
 
+// takesReview reports whether an approving review of a proposal's pull request would approve it.
+func (p *pass) takesReview(r Record, entry register.RFC) bool {
+	pull := p.pulls[r.Where]
+	if _, oneClick := r.File.asRead(entry).OneClick(); !oneClick || pull.Change == nil {
+		return false
+	}
+	key, _ := p.soleProposal(pull)
+	return key == r.Key
+}
+
 // unjudged returns the last reviews that ask for an act and have not been judged.
 func (m ReviewMemory) unjudged(pull Pull) []PullReview {
 	return slices.DeleteFunc(pull.lastReviews(), func(v PullReview) bool {

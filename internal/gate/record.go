@@ -231,6 +231,11 @@ func WatchFor(m Memory, records []Record) Watch {
 		}
 		watch.Pulls = append(watch.Pulls, r.Held.Pulls...)
 		watch.Awaited = append(watch.Awaited, r.awaited()...)
+		for _, act := range r.Acts {
+			if act.byReview() && !slices.Contains(watch.Reviewed, act.Args.Review.Pull) {
+				watch.Reviewed = append(watch.Reviewed, act.Args.Review.Pull)
+			}
+		}
 	}
 	slices.Sort(watch.Pulls)
 	watch.Pulls = slices.Compact(watch.Pulls)

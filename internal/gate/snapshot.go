@@ -32,6 +32,8 @@ type Watch struct {
 	// Branches are the bot's, for which it knows of no pull request yet. Their
 	// heads are reported, and their pull requests in any state.
 	Branches []string
+	// Reviewed are the pull requests whose reviews made acts that have yet to land.
+	Reviewed []PullNumber
 	// Judged are the ids of the reviews whose commits need no reading.
 	Judged []int64
 	// Thorough asks to read again what is otherwise remembered, such as statuses.

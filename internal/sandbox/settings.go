@@ -15,6 +15,10 @@ import (
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 )
 
+// ReviewSettings are those of a register in which the users' reviews count.
+const ReviewSettings = "github_reviews: true\npeople: {author: " + fakeslack.AuthorID + ", member: " + fakeslack.MemberID +
+	", approver: " + fakeslack.ApproverID + ", approver2: " + fakeslack.Approver2ID + "}\n"
+
 // configure writes the bot's settings, and points the stand-ins at the bot.
 func (s *Sandbox) configure(opts Options) error {
 	s.Env = s.environment(opts.App)

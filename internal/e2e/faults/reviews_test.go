@@ -51,33 +51,73 @@ func TestAReviewCountsOnceThroughLostAndRepeatedWebhooks(t *testing.T) {
 	})
 }
 
+// objected is reviewed for a review that requests changes, of a pull request that only revises.
+func (w *world) objected() (pull int) {
+	w.reword("by-hand", w.entry("", "RFC-0001"), "The opposite, take1.")
+	pull = w.OpenPull("by-hand")
+	w.settle()
+	w.Must(w.Repo.Review(pull, rig.Approver, fakegithub.ChangesRequested))
+	return pull
+}
+
+// The rules would refuse a second confirmation, but only its token stops a second objection.
+func (w *world) objectedOnce(int) {
+	w.expect("events", len(w.events()), 1)
+	w.shows("RFC-0001", "open", "Blocked by approver's objection")
+}
+
+func TestADismissalIsSeenThoughThePullRequestDoesNotChange(t *testing.T) {
+	inWorld(t, withReviews, func(w *world) {
+		pull := w.objected()
+		w.settle()
+		w.objectedOnce(pull)
+		w.restart() // so that no sweep is due
+		w.pass(poll + 10*time.Second)
+		w.Must(w.Repo.DismissReview(pull, w.Repo.Pulls()[pull-1].Reviews[0].ID, rig.Approver))
+		w.pass(poll)
+		w.shows("RFC-0001", "open", "an approver's turn")
+	})
+}
+
 func TestAReviewCountsOnceThroughAMishapAtAnyCall(t *testing.T) {
 	t.Parallel()
-	tell := func(t *testing.T, plan func(call) mishap) (calls []call) {
-		runWorld(t, withReviews, func(w *world) {
-			pull := w.reviewed()
-			began := time.Now()
-			w.disturb(plan)
-			w.settle()
-			calls = w.callsSince(began, anyCall)
-			w.confirmedOnce(pull)
-		})
-		return calls
-	}
-	for i, target := range tell(t, nil) {
-		for j, m := range mishaps {
-			if !*fullMatrix && (i+j)%len(mishaps) != 0 || !*fullMatrix && !target.write && (target.nth > 1 || !strings.Contains(target.name, "reviews")) {
-				continue
-			}
-			t.Run(fmt.Sprint(target.id(), "/", m.name), func(t *testing.T) {
-				t.Parallel()
-				tell(t, func(c call) mishap {
-					if c.name != target.name || c.nth != target.nth {
-						return mishap{}
-					}
-					return m.mishap
+	for name, s := range map[string]reviewStory{
+		"approve": {(*world).reviewed, (*world).confirmedOnce},
+		"object":  {(*world).objected, (*world).objectedOnce},
+	} {
+		for i, target := range s.tell(t, nil) {
+			for j, m := range mishaps {
+				if inSpread := target.name == "Append" || target.write && (i+j)%len(mishaps) == 0; !inSpread && !*fullMatrix {
+					continue
+				}
+				t.Run(fmt.Sprint(name, "/", target.id(), "/", m.name), func(t *testing.T) {
+					t.Parallel()
+					s.tell(t, func(c call) mishap {
+						if c.name != target.name || c.nth != target.nth {
+							return mishap{}
+						}
+						return m.mishap
+					})
 				})
-			})
+			}
 		}
 	}
+}
+
+type reviewStory struct {
+	review func(*world) (pull int)
+	check  func(_ *world, pull int)
+}
+
+// tell returns the calls that the bot made after the review.
+func (s reviewStory) tell(t *testing.T, plan func(call) mishap) (calls []call) {
+	runWorld(t, withReviews, func(w *world) {
+		pull := s.review(w)
+		began := time.Now()
+		w.disturb(plan)
+		w.settle()
+		calls = w.callsSince(began, anyCall)
+		s.check(w, pull)
+	})
+	return calls
 }
