@@ -248,6 +248,11 @@ func (v *visit) hits(ctx context.Context, desk Desk, words string) ([]screen.Fou
 		if s.Text != "" && !merged[s.Text] && s.State != gate.CardDropped {
 			unmerged = append(unmerged, s.RFC())
 		}
+		for _, revision := range s.Revisions {
+			revised := s.RFC()
+			revised.Text = revision.Text
+			unmerged = append(unmerged, revised)
+		}
 		for _, adr := range s.ADRs {
 			links[adr.String()] = cmp.Or(links[adr.String()], s.Link, s.URL)
 		}

@@ -3,6 +3,7 @@ package register
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -58,7 +59,10 @@ func isAppliesLabel(label string) bool {
 // patternLists finds the lists above the Resolution. The status line of RFC.md
 // holds none, since a ruling does not cover that.
 func (e *entry) patternLists() (lists []patternList) {
-	if !strings.Contains(e.text, "pplies") && !strings.Contains(e.text, "PPLIES") {
+	first := strings.Index(e.text, "pplies")
+	if strings.Contains(e.text, "PPLIES") {
+		first = 0
+	} else if first < 0 {
 		return nil
 	}
 	for _, f := range e.fields {
@@ -67,27 +71,44 @@ func (e *entry) patternLists() (lists []patternList) {
 			lists = append(lists, patternList{at, true, f.form == inMatter})
 		}
 	}
-	lines := e.layout().lines
+	lines, end := e.linesAround(first), len(e.text)
+	if e.kind == kindRFC || e.isProposalFile() {
+		if resolution, found := e.layout().find(0, roleResolution); found {
+			end = resolution.start
+		}
+	}
 	for i, line := range lines {
-		if line.Start < e.headEnd {
+		if line.Start < e.headEnd || line.Start >= end {
 			continue
 		}
 		s, opens := sectionOpenedBy(e.text, lines, i)
-		if opens && s.role == roleResolution && e.kind == kindRFC {
-			break
-		}
 		if (opens || line.Kind == markdown.Heading && !line.Nested) && isAppliesLabel(s.lead) {
-			s.end = e.listEnd(s.leadEnd, i+1)
+			s.end = e.listEnd(s.leadEnd, lines, i+1)
 			lists = append(lists, patternList{sectionAt: s})
 		}
 	}
 	return lists
 }
 
+// linesAround returns an entry's lines. To save time, those of an ADR start at the block that holds an offset.
+func (e *entry) linesAround(at int) []markdown.Line {
+	blocks := e.doc.blocks
+	i := sort.Search(len(blocks), func(i int) bool { return blocks[i].End >= e.extent.start+at })
+	if e.kind != kindADR || e.isProposalFile() || i == len(blocks) {
+		return e.layout().lines
+	}
+	from := min(max(blocks[i].Start-e.extent.start, 0), len(e.text))
+	lines := markdown.Lines(e.text[from:])
+	for i := range lines {
+		l := &lines[i]
+		l.Start, l.End, l.Content = l.Start+from, l.End+from, l.Content+from
+	}
+	return lines
+}
+
 // listEnd returns the end of the text that follows a label at an offset, from a line
 // on: its first paragraph, and any lists, code or lone patterns after that.
-func (e *entry) listEnd(at, next int) int {
-	lines := e.layout().lines
+func (e *entry) listEnd(at int, lines []markdown.Line, next int) int {
 	end := markdown.LineEnd(e.text, at)
 	begun := strings.TrimSpace(e.text[at:end]) != ""
 	for i := next; i < len(lines); i++ {

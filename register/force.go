@@ -17,7 +17,9 @@ type Force struct {
 }
 
 var (
-	inPart      = pattern.Lazy(`(?i)\bpart(?:ly|ial|ially)\b|\bin part\b|\bparts? of\b`)
+	// inPart matches a supersession that is said to be partial, in a text whose links are ids.
+	inPart = pattern.Lazy(`part(?:ly|ially)\W+super[sc]ede[sd]|super[sc]ede[sd]\W+(?:in part|partly|partially)\b|` +
+		`super[sc]ede[sd](?:\W|by|and|(?:adr|rfc)\W?\d+)+(?:in part|partly|partial(?:ly)?) *(?:$|[),;:.\n])`)
 	amendedNote = pattern.Lazy(`\n[*_]*Amended \(\d{4}-`)
 )
 
@@ -25,14 +27,17 @@ var (
 func (a ADR) Force() Force {
 	e := a.parsed()
 	var f Force
+	wholly := a.Status == "superseded"
 	for _, field := range e.fields {
 		if field.name != "status" && !strings.Contains(field.name, "supersede") || len(field.value) <= len("superseded") && field.name == "status" {
 			continue
 		}
-		for line := range strings.Lines(strings.ToLower(field.name + " " + field.value)) {
-			if line = linksAsIDs(line); inPart().MatchString(line) {
-				f.SupersededInPart = f.SupersededInPart || strings.Contains(line, "superseded")
-				f.SupersedesInPart = f.SupersedesInPart || strings.Contains(line, "supersedes")
+		said := strings.ToLower(field.name + " " + linksAsIDs(field.value))
+		for _, phrase := range inPart().FindAllString(said, -1) {
+			f.SupersedesInPart = f.SupersedesInPart || strings.Contains(phrase, "edes")
+			if strings.Contains(phrase, "eded") {
+				f.SupersededInPart = true
+				wholly = wholly && field.name == "status" && strings.Contains(inPart().ReplaceAllString(said, ""), "eded")
 			}
 		}
 	}
@@ -40,7 +45,7 @@ func (a ADR) Force() Force {
 	case "accepted", "approved", "adopted", "decided", "active", "final", "implemented", "released", "promoted", "amended", "partly", "partially":
 		f.Accepted = true
 	case "superseded":
-		f.Accepted, f.Superseded = true, !f.SupersededInPart
+		f.Accepted, f.Superseded = true, wholly
 	case "deprecated", "obsolete", "retired":
 		f.Accepted, f.Deprecated = true, true
 	case "":

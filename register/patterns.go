@@ -17,6 +17,9 @@ var markdownEscape = pattern.Lazy(`\\([[:punct:]])`)
 // splitPatterns reads a list of patterns. In a file they may stand within a
 // sentence, whose other words are left out. In what was typed, every word counts.
 func splitPatterns(text string, typed bool) []string {
+	if all, plain := onlyCode(text); plain {
+		return withoutRepeats(all)
+	}
 	var all, words []string
 	found := false // the item so far has something that is surely a pattern
 	endItem := func() {
@@ -42,6 +45,18 @@ func splitPatterns(text string, typed bool) []string {
 	}
 	endItem()
 	return withoutRepeats(all)
+}
+
+// onlyCode reads the usual list, which codeList writes, without the cost of an expression.
+func onlyCode(text string) (patterns []string, ok bool) {
+	for item := range strings.SplitSeq(text, ", ") {
+		code := strings.Trim(item, "`")
+		if code == "" || "`"+code+"`" != item || strings.ContainsAny(code, "` \t\n") {
+			return nil, false
+		}
+		patterns = append(patterns, code)
+	}
+	return patterns, true
 }
 
 // bareWord takes escapes, and a sentence's punctuation, off a word.

@@ -113,7 +113,7 @@ func (ed *editor) findTargets(d *decision, p Promote) error {
 			return a.entry.checkEditable()
 		case superseded && among(p.Amends, p.AmendsFiles):
 			return fmt.Errorf("%s cannot be both superseded and amended; choose one", a.ID())
-		case a.Status == "superseded":
+		case a.Force().Superseded:
 			return fmt.Errorf("%s is already superseded%s; name the ADR that holds now", a.ID(), enclose(" by ", strings.Join(a.Links().SupersededBy, ", "), ""))
 		case superseded:
 			d.supersedes = append(d.supersedes, a)

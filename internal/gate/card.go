@@ -51,6 +51,8 @@ type Card struct {
 	FileURL string `json:"-"`
 	// Status says where the RFC stands and whose turn it is, chief line first.
 	Status []message.Line `json:"Status"`
+	// Revisions are those that wait in people's pull requests. Only search uses them.
+	Revisions []Revision `json:"-"`
 	// Standing is for lists; Status says it too.
 	Standing Standing `json:"-"`
 	// Related names earlier decisions on much the same question; often empty.

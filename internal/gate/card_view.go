@@ -45,7 +45,7 @@ func (r Record) Card(p Policy, m Memory) Card {
 		card.RootURL, card.FileURL = m.Repo.ViewURL, m.Repo.ViewURL+escapePath(cmp.Or(r.File.Path, m.Path))
 	}
 	if v.undecided() {
-		card.Related = r.Related
+		card.Related, card.Revisions = r.Related, r.Revisions
 		card.OneClick, card.Choice = v.choice()
 	}
 	if r.SeenArriving && card.Live() {

@@ -59,7 +59,7 @@ func (p *pass) trackPulls() {
 		}
 		for _, revised := range reviewed.Revised {
 			r := p.onBase[revised.Base]
-			if revision := (Revision{pull.Number, revised.Entry.Digest()}); p.noteRevision(r, pull, revision, revised) {
+			if revision := (Revision{pull.Number, revised.Entry.Digest(), revised.Entry.Text}); p.noteRevision(r, pull, revision, revised) {
 				revisions[r] = append(revisions[r], revision)
 			}
 		}
@@ -164,7 +164,7 @@ func (p *pass) dropRaised(r *Record) {
 // noteRevision shows a revision that waits in a pull request, once for each
 // text, and reports whether the card should name it.
 func (p *pass) noteRevision(r *Record, pull Pull, revision Revision, revised review.Revision) bool {
-	if slices.Contains(r.Revisions, revision) {
+	if slices.ContainsFunc(r.Revisions, func(shown Revision) bool { return shown.Pull == revision.Pull && shown.Digest == revision.Digest }) {
 		return true
 	}
 	if pull.Draft {

@@ -140,6 +140,7 @@ type TakenOver struct {
 type Revision struct {
 	Pull   PullNumber      `json:"pull"`
 	Digest register.Digest `json:"digest"`
+	Text   string          `json:"text,omitempty"` // for search
 }
 
 // Held is a hold on the base.

@@ -38,6 +38,9 @@ func TestStandingOfTheFirstADR(t *testing.T) {
 		{[]string{"Partially superseded by ADR-0002", "Accepted · **Supersedes:** ADR-0001"}, true, "partly superseded by ADR-0002"},
 		{[]string{"Superseded in part by ADR-0002", "Accepted"}, true, "partly superseded by ADR-0002"},
 		{[]string{"Accepted (partly superseded by ADR-0002)", "Accepted"}, true, "partly superseded by ADR-0002"},
+		{[]string{"Superseded by ADR-0002 (partial indexes, as part of the move)", "Accepted"}, false, "superseded by ADR-0002"},
+		{[]string{"Superseded by ADR-0003, was Partly superseded by ADR-0002", "Accepted", "Accepted"}, false, "superseded by ADR-0002, ADR-0003"},
+		{[]string{"Superseded by ADR-0002 (in part)", "Accepted"}, true, "partly superseded by ADR-0002"},
 		{[]string{"Accepted (amended by ADR-0002)", "Accepted · **Amends:** ADR-0001"}, true, "amended by ADR-0002"},
 		{[]string{"Accepted\n\nAmended (2026-01-05, Approver): ten, not five."}, true, "amended"},
 	} {

@@ -120,6 +120,15 @@ func TestAReplacedDecisionSaysSoEverywhere(t *testing.T) {
 	r.Contains(ask(r, "", member, "decisions db/1.sql"), "none")
 }
 
+func TestSearchFindsARevisionInAPersonsPullRequest(t *testing.T) {
+	r := start(t, 1, "")
+	r.Card(first, "open")
+	r.Edit("agent", rig.RFCFile, "Rule 1 applies", "Rule 1 needs Valkey and applies")
+	r.OpenPull("agent")
+	r.Card(first, "open", "revision")
+	r.Contains(ask(r, "", member, "search valkey"), first, "Valkey")
+}
+
 func TestAShortcutRaisesFromAMessageAndLinksBack(t *testing.T) {
 	r := start(t, 0, "")
 	ts, err := r.Slack.Say(fakeslack.Say{User: member, Text: "We should *drop* IE & Edge. Ask @approver2."})

@@ -232,10 +232,3 @@ func Capitalize(s string) string {
 	r, size := utf8.DecodeRuneInString(s)
 	return string(unicode.ToUpper(r)) + s[size:]
 }
-
-var markup = pattern.Lazy("`+([^`]*)`+|" + `\\([[:punct:]])|!?\[([^\]]*)\]\([^)]*\)|\*+|~~|\b_+|_+\b`)
-
-// Plain takes the inline markup out of a short text, and puts it on one line.
-func Plain(s string) string {
-	return strings.Join(strings.Fields(markup().ReplaceAllString(s, "$1$2$3")), " ")
-}
