@@ -13,7 +13,7 @@ import (
 
 const appliesLabel = "Applies to"
 
-// NoPatterns, as [Wording.AppliesTo], removes an RFC's "Applies to".
+// NoPatterns is the [Wording.AppliesTo] that removes an RFC's "Applies to".
 const NoPatterns = "none"
 
 // AppliesTo returns the paths, globs and areas' names that the RFC is about.
@@ -68,6 +68,9 @@ func (e *entry) patternLists() (lists []patternList) {
 	for _, f := range e.fields {
 		if isAppliesLabel(f.name) && (e.kind == kindADR || e.file != nil) {
 			at := sectionAt{span: span{f.label.start, max(f.label.end, f.valueAt.end)}, leadEnd: f.label.end}
+			if f.form == inColumn || f.form == inRow {
+				at = sectionAt{span: f.valueAt, leadEnd: f.valueAt.start}
+			}
 			lists = append(lists, patternList{at, true, f.form == inMatter})
 		}
 	}
@@ -78,7 +81,9 @@ func (e *entry) patternLists() (lists []patternList) {
 		}
 	}
 	for i, line := range lines {
-		if line.Start < e.headEnd || line.Start >= end {
+		// A file's Status section may take the list into the head.
+		isField := func(l patternList) bool { return l.inHead && line.Start <= l.start && l.start < line.End }
+		if line.Start < e.headEnd && (e.file == nil || slices.ContainsFunc(lists, isField)) || line.Start >= end {
 			continue
 		}
 		s, opens := sectionOpenedBy(e.text, lines, i)
@@ -135,7 +140,7 @@ func (r RFC) carriedPatterns(supplied string) string {
 		wanted, has := e.patterns(), []string(nil)
 		if own, err := parseFile("", []byte(supplied), fileHead{filePlace: filePlace{kind: kindADR}}); err == nil {
 			for _, list := range own.patternLists() {
-				if list.inHead {
+				if list.start < own.headEnd {
 					wanted = append(wanted, list.patterns(own.text)...)
 				} else {
 					has = append(has, list.patterns(own.text)...)
@@ -172,7 +177,7 @@ func (ed *editor) applyTo(typed string, before RFC) {
 		patterns = splitPatterns(typed, true)
 	}
 	for _, p := range patterns {
-		if slices.Contains(strings.Split(p, "/"), "..") || strings.Count(p, "[") != strings.Count(p, "]") || strings.Count(p, "{") != strings.Count(p, "}") {
+		if p[0] == '!' || slices.Contains(strings.Split(p, "/"), "..") || strings.Count(p, "[") != strings.Count(p, "]") || strings.Count(p, "{") != strings.Count(p, "}") {
 			ed.refuse(fmt.Errorf("%q cannot be a pattern; give a path from the repository's root, or a glob such as billing/**", p))
 		}
 	}

@@ -28,6 +28,47 @@ func TestAppliesToIsRead(t *testing.T) {
 	}
 }
 
+func TestAppliesToIsReadInAnADRsFile(t *testing.T) {
+	for _, text := range []string{
+		"# 1. T\n\n## Status\n\nAccepted\n\n**Applies to.** `a/**`, b\n\n## Decision\n\nSee c/d.",
+		"# 1. T\n\n## Decision\n\nIt applies.\n\n## Applies To\n\n- a/**\n- b\n\nAmended (2026-01-05, Approver): c/d too.",
+		"# T\n\n- Status: accepted\n- Applies to: a/**, b\n\n## Decision",
+		"# T\n\n| Status | Applies to |\n|---|---|\n| Accepted | `a/**`, b |\n\n## Decision",
+		"---\napplies-to: a/**, b\n---\n# T",
+		"---\napplies-to: 'a/**, b'\n---\n# T",
+		"---\napplies_to: [\"a/**\", b] # c/d\n---\n# T",
+		"---\napplies-to:\n- 'a/**'\n- b\nstatus: accepted\n---\n# T",
+		"+++\napplies-to = [\n  \"a/**\",\n  \"b\",\n]\n+++\n# T",
+	} {
+		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+			r := registerFrom(t, register.Files{Register: "RFC.md", Ledger: "adr", Content: map[string][]byte{"adr/0001-t.md": []byte(text)}})
+			if got := r.ADRs[0].AppliesTo(); !slices.Equal(got, []string{"a/**", "b"}) {
+				t.Errorf("%q: got %q", text, got)
+			}
+		}
+	}
+}
+
+func TestAppliesToOfAProposalFileIsRuledOnAndRevisedInPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		"---\nstatus: proposed\napplies-to:\n  - a/\n---\n# T\n\n## Summary\n\nX.\n":   "applies-to: [\"b/**\"]\n---",
+		"---\nstatus: proposed\n---\n# T\n\n## Applies to\n\na/\n\n## Summary\n\nX.\n": "## Applies to\n\n`b/**`\n\n## Summary",
+		"---\nstatus: proposed\n---\n# T\n\nX.\n":                                      "X.\n\n## Applies to\n\n`b/**`",
+	} {
+		files := register.Files{Register: "rfcs", Ledger: "ADR.md", Folder: true, Content: map[string][]byte{"rfcs/0001-t.md": []byte(text)}}
+		before := registerFrom(t, files).RFCs[0]
+		files, r := edited(t, files, register.Revise{Number: 1, Wording: register.Wording{Title: "T", Proposal: "X.", AppliesTo: "b/**"}})
+		rfc := r.RFCs[0]
+		if !strings.Contains(rfc.Text, want) || rfc.Digest() == before.Digest() || rfc.Wording().Proposal != "X." {
+			t.Errorf("got %q", rfc.Text)
+		}
+		draft, _ := rfc.Draft(register.Choice{})
+		if _, r = edited(t, files, register.Promote{Number: 1, ADR: 1, Stamp: byApprover, Draft: draft}); !slices.Equal(r.ADRs[0].AppliesTo(), []string{"b/**"}) {
+			t.Errorf("its ADR is %q", r.ADRs[0].Text)
+		}
+	}
+}
+
 func edited(t *testing.T, files register.Files, edit register.Edit) (register.Files, *register.Register) {
 	t.Helper()
 	files, err := register.Apply(files, edit)
@@ -56,7 +97,7 @@ func TestAppliesToIsWrittenRevisedAndPassedOn(t *testing.T) {
 				t.Errorf("revised with %q to %q", typed, got.Text)
 			}
 		}
-		for _, supplied := range []string{"", "# Cents\n\n## Decision\n\nCents.", "# Cents\n\n## Decision\n\nCents.\n\n## Applies to\n\n`billing/**`"} {
+		for _, supplied := range []string{"", "# Cents\n\n**Decision.** Cents.\n\n**Applies to.** `billing/**`", "# Cents\n\n## Decision\n\nCents.", "# Cents\n\n## Decision\n\nCents.\n\n## Applies to\n\n`billing/**`"} {
 			draft, _ := rfc.Draft(register.Choice{ADR: supplied})
 			_, r := edited(t, files, register.Promote{Number: 1, ADR: 1, Stamp: register.Stamp{At: at}, Draft: draft})
 			if adr := r.ADRs[0]; !slices.Equal(adr.AppliesTo(), want) || strings.Count(adr.Text, "billing/**") != 1 || strings.Contains(adr.Text, "> ") {

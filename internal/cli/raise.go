@@ -27,7 +27,7 @@ func (f *wordingFlags) add(cmd *cobra.Command) {
 func (f *wordingFlags) patterns() string {
 	var all []string
 	for _, given := range f.appliesTo {
-		if given = strings.TrimSpace(given); strings.Contains(given, ",") {
+		if given = strings.TrimSpace(given); strings.ContainsAny(given, ",\n") {
 			all = append(all, given)
 		} else if given != "" && given != register.NoPatterns {
 			all = append(all, register.JoinPatterns([]string{given}))

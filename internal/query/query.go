@@ -114,13 +114,5 @@ func linksOf(adr register.ADR) Links {
 	return Links{list(to.Supersedes), list(to.SupersededBy), list(to.Amends), list(to.AmendedBy)}
 }
 
-func ids(numbers []register.ADRNumber) []string {
-	all := make([]string, len(numbers))
-	for i, number := range numbers {
-		all[i] = number.String()
-	}
-	return all
-}
-
 // list never returns nil, which JSON would print as null.
 func list(ids []string) []string { return append([]string{}, ids...) }

@@ -68,9 +68,10 @@ func expandBraces(glob string) (expanded []string) {
 // classLength returns the length of the class that opens a glob, such as [a-z].
 func classLength(glob string) int {
 	for i := 1; i < len(glob); i++ {
-		if glob[i] == '\\' {
+		switch glob[i] {
+		case '\\':
 			i++
-		} else if glob[i] == ']' {
+		case ']':
 			return i + 1
 		}
 	}
