@@ -48,6 +48,10 @@ func (w *world) checkPromises() {
 	q.gitIsTheRecord()
 	q.whatWasAcknowledgedHappensOnce()
 	q.aRulingIsAboutTheTextSeen()
+	q.aHoldIsWrittenOnTheTextSeen()
+	q.nothingEndsWithoutCause()
+	q.noRulingOutlivesARestore()
+	q.noDecisionIsReversedUnseen()
 	q.onlyApproversRule()
 	q.aPromotionIsOneCommit()
 	q.noByteChangesByAccident()
@@ -151,8 +155,9 @@ func (q inquest) whatWasAcknowledgedHappensOnce() {
 	posted := map[string]int{}
 	for _, m := range q.said {
 		if id := m.Metadata.EventPayload.Str("notice"); id != "" {
-			// Slack may carry out a post after the bot has given up on it and made another.
-			if posted[id+m.ThreadTS]++; posted[id+m.ThreadTS] > 1 && !q.late {
+			// Slack may carry out a post after the bot has given up on it and made another,
+			// and a backup does not know what was posted after it.
+			if posted[id+m.ThreadTS]++; posted[id+m.ThreadTS] > 1 && !q.late && len(q.restorations) == 0 {
 				q.broken(2, "this was said twice: %s", rig.Words(m))
 			}
 		}
@@ -208,6 +213,79 @@ func (q inquest) aRulingIsAboutTheTextSeen() {
 			}
 		} else if a.outcome.Kind == "" && len(q.pullsOf(q.card(a.Key))) > 0 && take(q.card(a.Key).Words()) != seen {
 			q.broken(3, "act %d was a ruling on %q, and still stands on:\n%s", a.Seq, seen, q.card(a.Key).Words())
+		}
+	}
+}
+
+// point is what marks the words of a hold or a settlement.
+func (a attempt) point() string {
+	if a.kind != gate.Hold && a.kind != gate.Settle {
+		return ""
+	}
+	return a.values["reason"] + a.values["notes"]
+}
+
+// aHoldIsWrittenOnTheTextSeen looks at every commit in which the bot first writes a
+// hold or a settlement, and at the one with which it landed.
+func (q inquest) aHoldIsWrittenOnTheTextSeen() {
+	for _, a := range where(q.acts, func(a act) bool { return a.attempt.point() != "" }) {
+		holds := func(e entry) bool { return strings.Contains(e.text, a.attempt.point()) }
+		commits := q.commits
+		if a.landed() {
+			commits = slices.Concat(commits, q.line[1:])
+		}
+		written := false
+		for _, commit := range commits {
+			if e := first(q.changed(commit, rig.RFCFile), holds); e.id != "" && !slices.ContainsFunc(q.entries(commit.Parents[0], rig.RFCFile), holds) {
+				if written = true; take(e.text) != take(a.attempt.card.Words()) {
+					q.broken(3, "act %d was a ruling on %q, and commit %s has it on:\n%s", a.Seq, take(a.attempt.card.Words()), commit.SHA, e.text)
+				}
+			}
+		}
+		if a.landed() && !written {
+			q.broken(2, "act %d (%s) has landed, and no commit has its words", a.Seq, a.Kind)
+		}
+	}
+}
+
+// nothingEndsWithoutCause wants an act to last if nobody touched its RFC or its pull
+// request. A broken base, a mistyped status and an act of unknown kind are no cause.
+func (q inquest) nothingEndsWithoutCause() {
+	for _, a := range where(q.acts, func(a act) bool { return a.outcome.Kind != "" && !a.landed() && a.Kind != gate.Confirm }) {
+		card := q.card(a.Key)
+		touched := slices.ContainsFunc(q.acts, func(other act) bool { return other.Key == a.Key && other.Seq != a.Seq }) ||
+			slices.ContainsFunc(q.restorations, func(r restoration) bool { return a.Seq <= r.last }) ||
+			slices.ContainsFunc(q.pulls, func(p fakegithub.Pull) bool { return about(p, card) && slices.Contains(q.handled, p.Number) })
+		for _, commit := range q.line[1:] {
+			for _, e := range q.changed(commit, rig.RFCFile) {
+				touched = touched || e.id == card.RFC && !strings.Contains(commit.Message, "the status")
+			}
+		}
+		if !touched {
+			q.broken(2, "act %d (%s %s) is %s for no cause: %s", a.Seq, a.Kind, card.RFC, a.outcome.Kind, a.outcome.Args.Text)
+		}
+	}
+}
+
+// noRulingOutlivesARestore holds since the copy cannot know of an undo.
+func (q inquest) noRulingOutlivesARestore() {
+	for _, r := range q.restorations {
+		for _, a := range q.acts {
+			if a.Seq <= r.last && a.outcome.Kind == "" && a.Kind != gate.Raise && a.Kind != gate.Revise {
+				q.broken(4, "act %d (%s) is from before a backup that was restored, and still stands", a.Seq, a.Kind)
+			}
+		}
+	}
+}
+
+// noDecisionIsReversedUnseen looks at every status that such a pull request has had.
+func (q inquest) noDecisionIsReversedUnseen() {
+	for _, number := range q.reversals {
+		confirmed := slices.ContainsFunc(q.acts, func(a act) bool { return a.Kind == gate.Confirm && int(a.Where) == number })
+		for _, status := range q.Repo.Statuses(q.pulls[number-1].Head) {
+			if status.State == "success" && !confirmed && !strings.Contains(q.File(q.layout.ledgerFile(q.world)), reversed) {
+				q.broken(4, "#%d reverses a decision with no ruling, and was green: %s", number, status.Description)
+			}
 		}
 	}
 }
@@ -325,14 +403,18 @@ func (q inquest) theCardTellsTheTruth() {
 	q.seeing.Lock()
 	defer q.seeing.Unlock()
 	for _, c := range q.claims {
-		if state := q.entry(c.base, c.id).state; state != c.state {
+		if state := q.entry(c.base, c.id).state; state != c.state && c.id != "" {
 			q.broken(8, "the card of %s said %s while the base said %q", c.id, c.state, state)
 		}
 	}
 	for _, card := range q.cards {
 		want := "open"
 		if e := q.onBase(card.RFC); e.id != "" && strings.Contains(card.Text, e.title) {
-			want = e.state
+			if want = e.state; want == "open" && strings.Contains(e.text, "is held") {
+				want = "held"
+			}
+		} else if card.RFC == "" { // an ADR with no RFC
+			continue
 		} else if card.State == "dropped" && len(q.pullsOf(card)) == 0 {
 			continue
 		}

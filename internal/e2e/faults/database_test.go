@@ -53,6 +53,12 @@ func TestNothingIsWrittenThatTheDatabaseCouldNotRemember(t *testing.T) {
 
 // loseDatabase kills the bot, deletes its database, and starts it again.
 func (w *world) loseDatabase() {
+	w.replaceDatabase("")
+	w.revive()
+}
+
+// replaceDatabase kills the bot, and puts a file, or nothing, in its database's place.
+func (w *world) replaceDatabase(with string) {
 	w.crash()
 	<-w.bot.Load().ended
 	files, err := filepath.Glob(w.config.Database.Reveal() + "*")
@@ -60,7 +66,9 @@ func (w *world) loseDatabase() {
 	for _, file := range files {
 		w.Must(os.Remove(file))
 	}
-	w.revive()
+	if with != "" {
+		w.Must(os.Rename(with, w.config.Database.Reveal()))
+	}
 }
 
 // busyDay leaves an RFC at each stage, and more open ones than get a card at first contact.

@@ -26,6 +26,9 @@ func (s *simulation) moves() (moves []move) {
 		{14, s.actOn(gate.Approve)},
 		{4, s.actOn(gate.Withdraw)},
 		{8, s.actOn(gate.Revise)},
+		{2, s.actOn(gate.Hold)},
+		{2, s.actOn(gate.Settle)},
+		{3, s.rewriteUnderHold},
 		{3, s.actOn(gate.Park)},
 		{4, s.actOn(gate.Reactivate)},
 		{4, s.actOn(gate.Undo)},
@@ -35,8 +38,14 @@ func (s *simulation) moves() (moves []move) {
 		{2, s.inGit(s.onPull(s.updateBranch))},
 		{2, s.inGit(s.onPull(s.pushToBot))},
 		{5, s.inGit(s.rewordByHand)},
-		{2, s.inGit(s.raiseByHand)},
-		{2, s.inGit(s.promoteByHand)},
+		{2, s.inGit(s.ifSound(s.raiseByHand))},
+		{2, s.inGit(s.ifSound(s.promoteByHand))},
+		{1, s.inGit(s.ifSound(s.editAcrossRename))},
+		{1, s.inGit(s.ifSound(s.breakBase))},
+		{1, s.inGit(s.ifSound(s.mistypeStatus))},
+		{1, s.ifSound(s.actOfUnknownKind)},
+		{20, s.inGit(s.repair)},
+		{2, s.inGit(s.ifSound(s.restore))},
 		{1, s.deleteCard},
 		{4, always(s.restart)},
 		{2, always(s.dropSockets)},
@@ -88,23 +97,47 @@ func (s *simulation) actOn(kind gate.Kind) move {
 			return false
 		}
 		for again := true; again; again = s.chance(15) {
-			a := attempt{user: pick(s, rig.Approver, rig.Approver, rig.Approver, rig.Approver2, rig.Approver2, rig.Member), kind: kind, card: card}
-			switch kind {
-			case gate.Revise:
-				a.values = rig.Values{"proposal": s.proposal()}
-			case gate.Withdraw, gate.Park:
-				a.values = rig.Values{"reason": "Not now."}
-			}
-			s.try(a)
+			s.act(pick(s, rig.Approver, rig.Approver, rig.Approver, rig.Approver2, rig.Approver2, rig.Member), kind, card)
 		}
 		return true
 	}
+}
+
+func (s *simulation) act(user string, kind gate.Kind, card rig.Card) {
+	a := attempt{user: user, kind: kind, card: card}
+	switch kind {
+	case gate.Revise:
+		a.values = rig.Values{"proposal": s.proposal()}
+	case gate.Withdraw, gate.Park:
+		a.values = rig.Values{"reason": "Not now."}
+	case gate.Hold:
+		a.values = rig.Values{"reason": fmt.Sprintf("point%d!", s.next())}
+	case gate.Settle:
+		a.values = rig.Values{"notes": fmt.Sprintf("point%d!", s.next())}
+	}
+	s.try(a)
+}
+
+// rewriteUnderHold changes a proposal, in Slack or in git, before a hold or a settlement of it has landed.
+func (s *simulation) rewriteUnderHold() bool {
+	card := pick(s, where(s.Cards(), func(c rig.Card) bool { return c.Offers(string(gate.Hold)) })...)
+	if card.TS == "" {
+		return false
+	}
+	s.act(rig.Approver, pick(s, gate.Hold, gate.Settle), card)
+	s.pass(pick(s, 0, 3*time.Second))
+	if e := s.entry("", card.RFC); e.state == "open" && s.chance(40) {
+		return s.inGit(always(func() { s.reword("", e, fmt.Sprintf("The rule is now take%d.", s.next())) }))()
+	}
+	s.act(rig.Author, gate.Revise, first(s.Cards(), func(c rig.Card) bool { return c.TS == card.TS }))
+	return true
 }
 
 func (s *simulation) onPull(do func(fakegithub.Pull)) move {
 	return func() bool {
 		pull := pick(s, s.openPulls()...)
 		if pull.Number != 0 {
+			s.handled = append(s.handled, pull.Number)
 			do(pull)
 		}
 		return pull.Number != 0
@@ -133,6 +166,7 @@ func (s *simulation) mergePull(pull fakegithub.Pull) {
 
 func (s *simulation) closePull(pull fakegithub.Pull) {
 	s.note("a person closes #%d", pull.Number)
+	s.handled = append(s.handled, pull.Number)
 	s.Must(s.Repo.ClosePull(pull.Number))
 }
 
@@ -199,10 +233,8 @@ func (w *world) forgePromotion(branch, id string) {
 
 // edit pushes an edit of the base's files, as the checkout commands would make it.
 func (w *world) edit(branch, message string, edit func(*register.Register) register.Edit) {
-	contents, err := w.Repo.Files("")
-	w.Must(err)
 	tree := fstest.MapFS{}
-	for path, content := range contents {
+	for path, content := range w.filesAt("") {
 		tree[path] = &fstest.MapFile{Data: []byte(content)}
 	}
 	before, err := register.Load(tree, strings.TrimSuffix(rig.RFCFile, "/RFC.md"), "")

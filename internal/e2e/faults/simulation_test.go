@@ -24,6 +24,7 @@ func TestSimulation(t *testing.T) {
 			})
 			s := &simulation{Rand: rand.New(rand.NewPCG(seed, 0)), seed: seed}
 			options := setup{files: shop(3), webhooks: s.chance(75)}
+			options.files[rig.ADRFile] = "# Decisions\n\n## ADR-0001 — Tokens\n**Status:** Accepted · **Date:** 2026-01-02\n\n**Decision.** " + decided + ".\n"
 			if s.chance(15) {
 				options.register = "auto_merge: [raise, revise, approve]"
 			}
@@ -40,6 +41,7 @@ type simulation struct {
 	serial  int
 	screens []rig.Card // as they once were, for those who have not refreshed
 	seen    int        // how many webhooks have had their turn
+	trouble *trouble
 	overdue []fakegithub.Delivery
 	touched time.Time // when a person last changed the repository; under the world's lock
 }
@@ -81,6 +83,11 @@ func (s *simulation) run(w *world) {
 func (s *simulation) calm() {
 	s.disturb(nil)
 	s.note("calm returns")
+	if s.trouble != nil {
+		s.settle()
+		s.trouble.judge()
+		s.repair()
+	}
 	if len(s.erased) > 0 || s.late {
 		s.pass(tooLong + sweep)
 	}

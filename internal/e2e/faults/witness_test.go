@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
@@ -15,9 +16,12 @@ import (
 // witness notes what the end state no longer shows.
 type witness struct {
 	// These are the test's own doing.
-	attempts  []attempt
-	additions []addition
-	erased    []string // the keys of RFCs that had a card deleted, and its thread with it
+	attempts     []attempt
+	additions    []addition
+	erased       []string // the keys of RFCs that had a card deleted, and its thread with it
+	handled      []int    // pull requests that a person closed or added to
+	reversals    []int    // pull requests that reverse the base's first decision
+	restorations []restoration
 	// late is set, under the world's lock, once a service has carried out a write
 	// after the bot gave up on it.
 	late bool
@@ -29,6 +33,12 @@ type witness struct {
 
 // addition is a person's commit on one of the bot's branches.
 type addition struct{ branch, sha string }
+
+// restoration is a stretch of time that the database has forgotten, and its last event before.
+type restoration struct {
+	from, until time.Time
+	last        int64
+}
 
 // claim is a card that said that an RFC was decided, and the base at that moment.
 type claim struct{ id, state, base string }
@@ -78,6 +88,12 @@ func split(file string) (preamble string, entries []entry) {
 		end = at[0]
 	}
 	return trim(file[:end]), entries
+}
+
+func (w *world) filesAt(commit string) map[string]string {
+	files, err := w.Repo.Files(commit)
+	w.Must(err)
+	return files
 }
 
 // entries returns those of a file at a commit; an empty one is the base.

@@ -38,6 +38,7 @@ const webhookSecret = "a secret for the stand-in"
 type world struct {
 	*rig.Rig
 	t       *testing.T
+	layout  layout
 	config  *config.Config
 	network *network
 	bot     atomic.Pointer[bot]
@@ -89,7 +90,7 @@ func runWorld(t *testing.T, s setup, test func(*world)) {
 }
 
 func newWorld(t *testing.T, s setup) *world {
-	w := &world{t: t, network: newNetwork(), counts: map[string]int{}}
+	w := &world{t: t, layout: oneRegister, network: newNetwork(), counts: map[string]int{}}
 	dir, url := t.TempDir(), "http://"+w.network.address
 	box := &sandbox.Sandbox{
 		Slack:  fakeslack.New(fakeslack.Options{BaseURL: url, Before: w.meetSlack, After: w.witnessSlack}),
