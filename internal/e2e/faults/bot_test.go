@@ -41,7 +41,7 @@ func (w *world) start() {
 	w.Must(err)
 
 	policy := gate.Policy{Quorum: settings.Quorum, SelfApproval: settings.SelfApproval, Zone: settings.Timezone,
-		Check: settings.Check, BranchPrefix: settings.PullRequests.BranchPrefix}
+		AuthorBranchInFolders: true, Check: settings.Check, BranchPrefix: settings.PullRequests.BranchPrefix}
 	if settings.GitHubReviews {
 		policy.GitHubReviews, policy.Report = true, gate.ReportIfPrivate
 		policy.People = map[string]gate.UserID{rig.Approver: gate.UserID(settings.People[rig.Approver])}

@@ -38,24 +38,32 @@ func (a attempt) made(e gate.Event) bool {
 
 // checkPromises checks all eight.
 func (w *world) checkPromises() {
-	q := inquest{world: w, base: w.entries("", rig.RFCFile), line: w.mainLine(), pulls: w.Repo.Pulls(),
+	q := inquest{world: w, base: w.proposals(""), line: w.mainLine(), pulls: w.Repo.Pulls(),
 		cards: w.Cards(), said: w.Slack.State().Messages, commits: w.botCommits()}
 	events := w.events()
 	for _, e := range where(events, func(e gate.Event) bool { return !e.Kind.Ends() }) {
 		q.acts = append(q.acts, act{e, first(w.attempts, func(a attempt) bool { return a.made(e) }),
 			first(events, func(o gate.Event) bool { return o.Kind.Ends() && o.Target == e.Seq })})
 	}
-	q.gitIsTheRecord()
-	q.whatWasAcknowledgedHappensOnce()
-	q.aRulingIsAboutTheTextSeen()
+	q.theBotUsesPullRequests()
+	q.whatWasAcknowledgedIsRecordedOnce()
 	q.aHoldIsWrittenOnTheTextSeen()
 	q.nothingEndsWithoutCause()
 	q.noRulingOutlivesARestore()
 	q.noDecisionIsReversedUnseen()
 	q.onlyApproversRule()
+	q.noWorkIsOverwritten()
+	if w.layout.folder != "" {
+		q.checkFolder()
+		return
+	}
+	q.gitIsTheRecord()
+	q.eachActHappensOnce()
+	q.aRulingIsAboutTheTextSeen()
+	q.nothingIsDecidedWithoutARuling()
 	q.aPromotionIsOneCommit()
 	q.noByteChangesByAccident()
-	q.pullRequestsMendThemselves()
+	q.pullRequestsRepairThemselves()
 	q.theCardTellsTheTruth()
 }
 
@@ -107,7 +115,7 @@ func (q inquest) decision(now entry) entry {
 	return then
 }
 
-func (q inquest) gitIsTheRecord() {
+func (q inquest) theBotUsesPullRequests() {
 	for _, commit := range q.line {
 		merged := slices.ContainsFunc(q.pulls, func(p fakegithub.Pull) bool {
 			return p.State == "merged" && (p.Merge == commit.SHA || p.Commits > 1) // a rebase brings several
@@ -116,6 +124,9 @@ func (q inquest) gitIsTheRecord() {
 			q.broken(1, "the bot's commit %s reached the base without a pull request", commit.SHA)
 		}
 	}
+}
+
+func (q inquest) gitIsTheRecord() {
 	for _, e := range q.base {
 		card := first(q.cards, func(c rig.Card) bool { return c.RFC == e.id && strings.Contains(c.Text, e.title) })
 		revising := slices.ContainsFunc(q.acts, func(a act) bool {
@@ -127,29 +138,16 @@ func (q inquest) gitIsTheRecord() {
 	}
 }
 
-func (q inquest) whatWasAcknowledgedHappensOnce() {
+func (q inquest) whatWasAcknowledgedIsRecordedOnce() {
 	for _, a := range q.attempts {
 		n := len(where(q.acts, func(recorded act) bool { return a.made(recorded.Event) }))
 		if n > 1 || a.answer == accepted && n == 0 || a.answer == refused && n == 1 {
 			q.broken(2, "%s's %s at %s was %s, and is recorded %d times", a.user, a.kind, a.began, a.answer, n)
 		}
 	}
-	for _, a := range q.acts {
-		q.happened(a)
-	}
 	for _, card := range q.cards {
 		if twins := where(q.cards, func(c rig.Card) bool { return keyOf(c) == keyOf(card) }); len(twins) > 1 {
 			q.broken(2, "%s has %d cards", card.RFC, len(twins))
-		}
-		if pulls := q.pullsOf(card); len(pulls) > 1 {
-			q.broken(2, "%s has %d open pull requests", card.RFC, len(pulls))
-		}
-	}
-	for _, entries := range [][]entry{q.base, q.entries("", rig.ADRFile)} {
-		for _, e := range entries {
-			if twins := where(entries, func(other entry) bool { return other.title == e.title }); len(twins) > 1 {
-				q.broken(2, "%s is on the base %d times", e.title, len(twins))
-			}
 		}
 	}
 	posted := map[string]int{}
@@ -159,6 +157,24 @@ func (q inquest) whatWasAcknowledgedHappensOnce() {
 			// and a backup does not know what was posted after it.
 			if posted[id+m.ThreadTS]++; posted[id+m.ThreadTS] > 1 && !q.late && len(q.restorations) == 0 {
 				q.broken(2, "this was said twice: %s", rig.Words(m))
+			}
+		}
+	}
+}
+
+func (q inquest) eachActHappensOnce() {
+	for _, a := range q.acts {
+		q.happened(a)
+	}
+	for _, card := range q.cards {
+		if pulls := q.pullsOf(card); len(pulls) > 1 {
+			q.broken(2, "%s has %d open pull requests", card.RFC, len(pulls))
+		}
+	}
+	for _, entries := range [][]entry{q.base, q.entries("", rig.ADRFile)} {
+		for _, e := range entries {
+			if twins := where(entries, func(other entry) bool { return other.title == e.title }); len(twins) > 1 {
+				q.broken(2, "%s is on the base %d times", e.title, len(twins))
 			}
 		}
 	}
@@ -179,19 +195,24 @@ func (q inquest) happened(a act) {
 			q.broken(2, "act %d (%s %s) is unfinished, and no pull request is open for it", a.Seq, a.Kind, card.RFC)
 		}
 	case !a.landed():
-		told := slices.ContainsFunc(q.said, func(m fakeslack.Message) bool {
-			words := rig.Words(m)
-			return m.ThreadTS == card.TS && slices.ContainsFunc([]string{string(a.outcome.Kind), "took back", "is theirs now"},
-				func(word string) bool { return strings.Contains(words, word) })
-		})
-		if !told && !slices.Contains(q.erased, string(a.Key)) {
-			q.broken(2, "act %d (%s %s) is %s, and nobody was told", a.Seq, a.Kind, card.RFC, a.outcome.Kind)
-		}
+		q.wasTold(a)
 	case a.Kind == gate.Raise && e.title != a.attempt.values["title"],
 		a.Kind == gate.Approve && e.state != "promoted",
 		a.Kind == gate.Withdraw && e.state != "withdrawn",
 		a.Kind == gate.Revise && !q.revised(a, e.id):
 		q.broken(2, "act %d (%s %s) has landed, and the base holds:\n%s", a.Seq, a.Kind, card.RFC, e.text)
+	}
+}
+
+func (q inquest) wasTold(a act) {
+	card := q.card(a.Key)
+	told := slices.ContainsFunc(q.said, func(m fakeslack.Message) bool {
+		words := rig.Words(m)
+		return m.ThreadTS == card.TS && slices.ContainsFunc([]string{string(a.outcome.Kind), "took back", "is theirs now"},
+			func(word string) bool { return strings.Contains(words, word) })
+	})
+	if !told && !slices.Contains(q.erased, string(a.Key)) {
+		q.broken(2, "act %d (%s %s) is %s, and nobody was told", a.Seq, a.Kind, card.RFC, a.outcome.Kind)
 	}
 }
 
@@ -231,12 +252,12 @@ func (q inquest) aHoldIsWrittenOnTheTextSeen() {
 	for _, a := range where(q.acts, func(a act) bool { return a.attempt.point() != "" }) {
 		holds := func(e entry) bool { return strings.Contains(e.text, a.attempt.point()) }
 		commits := q.commits
-		if a.landed() {
+		if a.landed() && q.layout.folder == "" { // on an author's branch it lands before the merge
 			commits = slices.Concat(commits, q.line[1:])
 		}
 		written := false
 		for _, commit := range commits {
-			if e := first(q.changed(commit, rig.RFCFile), holds); e.id != "" && !slices.ContainsFunc(q.entries(commit.Parents[0], rig.RFCFile), holds) {
+			if e := first(q.proposals(commit.SHA), holds); e.title != "" && !slices.ContainsFunc(q.proposals(commit.Parents[0]), holds) {
 				if written = true; take(e.text) != take(a.attempt.card.Words()) {
 					q.broken(3, "act %d was a ruling on %q, and commit %s has it on:\n%s", a.Seq, take(a.attempt.card.Words()), commit.SHA, e.text)
 				}
@@ -257,9 +278,8 @@ func (q inquest) nothingEndsWithoutCause() {
 			slices.ContainsFunc(q.restorations, func(r restoration) bool { return a.Seq <= r.last }) ||
 			slices.ContainsFunc(q.pulls, func(p fakegithub.Pull) bool { return about(p, card) && slices.Contains(q.handled, p.Number) })
 		for _, commit := range q.line[1:] {
-			for _, e := range q.changed(commit, rig.RFCFile) {
-				touched = touched || e.id == card.RFC && !strings.Contains(commit.Message, "the status")
-			}
+			changed := titled(q.proposals(commit.SHA), titleOf(card)).text != titled(q.proposals(commit.Parents[0]), titleOf(card)).text
+			touched = touched || changed && !strings.Contains(commit.Message, "the status")
 		}
 		if !touched {
 			q.broken(2, "act %d (%s %s) is %s for no cause: %s", a.Seq, a.Kind, card.RFC, a.outcome.Kind, a.outcome.Args.Text)
@@ -283,7 +303,7 @@ func (q inquest) noDecisionIsReversedUnseen() {
 	for _, number := range q.reversals {
 		confirmed := slices.ContainsFunc(q.acts, func(a act) bool { return a.Kind == gate.Confirm && int(a.Where) == number })
 		for _, status := range q.Repo.Statuses(q.pulls[number-1].Head) {
-			if status.State == "success" && !confirmed && !strings.Contains(q.File(q.layout.ledgerFile(q.world)), reversed) {
+			if status.State == "success" && !confirmed && !strings.Contains(q.File(q.layout.decisionFile()), reversed) {
 				q.broken(4, "#%d reverses a decision with no ruling, and was green: %s", number, status.Description)
 			}
 		}
@@ -300,6 +320,9 @@ func (q inquest) onlyApproversRule() {
 			q.broken(4, "act %d (%s by %s) was not asked for by anyone with the right", a.Seq, a.Kind, a.By.Name)
 		}
 	}
+}
+
+func (q inquest) nothingIsDecidedWithoutARuling() {
 	ruled := func(id string, outcome gate.Kind, kinds ...gate.Kind) bool {
 		return slices.ContainsFunc(q.acts, func(a act) bool {
 			return q.card(a.Key).RFC == id && a.outcome.Kind == outcome && (a.Kind == gate.Confirm || slices.Contains(kinds, a.Kind))
@@ -368,7 +391,7 @@ func (q inquest) noByteChangesByAccident() {
 	}
 }
 
-func (q inquest) pullRequestsMendThemselves() {
+func (q inquest) pullRequestsRepairThemselves() {
 	taken := map[string]int{}
 	for _, e := range slices.Concat(q.base, q.entries("", rig.ADRFile)) {
 		taken[e.id]++
@@ -391,6 +414,9 @@ func (q inquest) pullRequestsMendThemselves() {
 			q.broken(7, "%s is taken %d times", id, taken[id])
 		}
 	}
+}
+
+func (q inquest) noWorkIsOverwritten() {
 	for _, added := range q.additions {
 		log, _ := q.Repo.Log(added.branch) // empty if the branch is gone
 		if !slices.ContainsFunc(log, func(c fakegithub.LogEntry) bool { return c.SHA == added.sha }) {

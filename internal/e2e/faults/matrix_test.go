@@ -13,12 +13,14 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
+	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 )
 
 // story is one row of the matrix. Its pull request is merged after during.
 type story struct {
 	name           string
+	layout         layout
 	before, during func(*world)
 }
 
@@ -31,6 +33,33 @@ var stories = []story{
 	{name: "lapse",
 		before: func(w *world) { w.approve("RFC-0001"); w.settle() },
 		during: func(w *world) { w.reword("", w.entry("", "RFC-0001"), "The rule is gone, take1.") }},
+
+	{name: "file_offer", layout: noStatus, during: offered},
+	{name: "file_approve", layout: noStatus, before: offered, during: approved},
+	{name: "file_hold", layout: withStatus, before: offered, during: func(w *world) {
+		w.insist(attempt{user: rig.Approver, kind: gate.Hold, card: w.cardOf(offerID), values: rig.Values{"reason": "point1!"}})
+	}},
+	{name: "file_undo", layout: withStatus, before: offeredAndApproved, during: func(w *world) {
+		w.insist(attempt{user: rig.Approver, kind: gate.Undo, card: w.cardOf(offerID)})
+	}},
+	{name: "file_lapse", layout: withStatus, before: offeredAndApproved, during: func(w *world) { w.retake(w.offers[0].branch, "Idea 1!", "take2") }},
+	{name: "file_clash", layout: withStatus, before: offeredAndApproved, during: func(w *world) { w.takeNumber(2) }},
+}
+
+const offerID = "0000-idea-1"
+
+// offered has an author open a pull request with a proposal that has no number.
+func offered(w *world) {
+	w.offer(offerID, map[bool]string{true: "proposed"}[w.layout.status], "Idea 1!", "The rule is now take1.")
+	w.settle()
+}
+
+func approved(w *world) { w.approve(offerID) }
+
+func offeredAndApproved(w *world) {
+	offered(w)
+	approved(w)
+	w.settle()
 }
 
 // twoPromotions opens two pull requests, each of which conflicts once the other merges.
@@ -58,7 +87,7 @@ const spread = 9
 
 // tell plays a story with a plan, and returns how it ends and the calls that it took.
 func (s story) tell(t *testing.T, plan func(call) mishap) (ending string, calls []call) {
-	runWorld(t, setup{}, func(w *world) {
+	runWorld(t, setup{layout: s.layout}, func(w *world) {
 		if s.before != nil {
 			s.before(w)
 		}
@@ -133,18 +162,21 @@ func (w *world) portrait() string {
 
 func portrait(r *rig.Rig) string {
 	var b strings.Builder
-	files, err := r.Repo.Files("")
-	r.Must(err)
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(&b, "file %s\n%s\n", path, files[path])
+	writeFiles := func(commit string) {
+		files, err := r.Repo.Files(commit)
+		r.Must(err)
+		for _, path := range slices.Sorted(maps.Keys(files)) {
+			fmt.Fprintf(&b, "file %s\n%s\n", path, files[path])
+		}
 	}
+	writeFiles("")
 	fmt.Fprintf(&b, "branches %q\n", r.Repo.Branches())
 	for _, p := range r.Repo.Pulls() {
 		fmt.Fprintf(&b, "pull %d, %s, %d commits, %d comments: %s\n%s\n", p.Number, p.State, p.Commits, len(p.Comments), p.Title, p.Body)
 		if p.State == "open" {
 			check := first(p.Checks, func(s fakegithub.CommitStatus) bool { return s.Context == rig.Check })
-			fmt.Fprintf(&b, "mergeable %t, %s: %s %s\n%s\n%s\n", p.Mergeable, check.State, check.Description, check.TargetURL,
-				r.FileAt(p.Head, rig.RFCFile), r.FileAt(p.Head, rig.ADRFile))
+			fmt.Fprintf(&b, "mergeable %t, %s: %s %s\n", p.Mergeable, check.State, check.Description, check.TargetURL)
+			writeFiles(p.Head)
 		}
 	}
 	cards := r.Cards()

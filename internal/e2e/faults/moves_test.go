@@ -16,13 +16,24 @@ import (
 // move is one step of a simulation. It reports false if there is nothing to do it to.
 type move func() bool
 
+type weighted struct {
+	weight int
+	move   move
+}
+
 // moves lists each move as many times as it is likely.
 func (s *simulation) moves() (moves []move) {
-	for _, m := range []struct {
-		weight int
-		move   move
-	}{
-		{8, s.raiseOne},
+	own := []weighted{
+		{4, s.raiseOne},
+		{5, s.inGit(s.rewordByHand)},
+		{2, s.inGit(s.ifSound(s.raiseByHand))},
+		{2, s.inGit(s.ifSound(s.promoteByHand))},
+	}
+	if s.layout.folder != "" {
+		own = s.folderMoves()
+	}
+	for _, m := range append(own, []weighted{
+		{4, s.raiseOne},
 		{14, s.actOn(gate.Approve)},
 		{4, s.actOn(gate.Withdraw)},
 		{8, s.actOn(gate.Revise)},
@@ -36,10 +47,7 @@ func (s *simulation) moves() (moves []move) {
 		{16, s.inGit(s.mergeOne)},
 		{3, s.inGit(s.onPull(s.closePull))},
 		{2, s.inGit(s.onPull(s.updateBranch))},
-		{2, s.inGit(s.onPull(s.pushToBot))},
-		{5, s.inGit(s.rewordByHand)},
-		{2, s.inGit(s.ifSound(s.raiseByHand))},
-		{2, s.inGit(s.ifSound(s.promoteByHand))},
+		{2, s.inGit(s.onPull(s.pushNotes))},
 		{1, s.inGit(s.ifSound(s.editAcrossRename))},
 		{1, s.inGit(s.ifSound(s.breakBase))},
 		{1, s.inGit(s.ifSound(s.mistypeStatus))},
@@ -50,7 +58,7 @@ func (s *simulation) moves() (moves []move) {
 		{4, always(s.restart)},
 		{2, always(s.dropSockets)},
 		{10, always(s.changeWeather)},
-	} {
+	}...) {
 		moves = append(moves, slices.Repeat([]move{m.move}, m.weight)...)
 	}
 	return moves
@@ -175,12 +183,12 @@ func (s *simulation) updateBranch(pull fakegithub.Pull) {
 	s.note("a person presses Update branch on #%d: %v", pull.Number, err)
 }
 
-func (s *simulation) pushToBot(pull fakegithub.Pull) {
+func (s *simulation) pushNotes(pull fakegithub.Pull) {
 	s.commitByHand(fakegithub.Change{Branch: pull.Branch, Message: "Add notes", Files: map[string]string{fmt.Sprintf("notes-%d.txt", s.next()): "Notes.\n"}})
 }
 
 func (s *simulation) anOpenEntry() entry {
-	return pick(s, where(s.entries("", rig.RFCFile), func(e entry) bool { return e.state == "open" })...)
+	return pick(s, where(s.proposals(""), func(e entry) bool { return e.state == "open" })...)
 }
 
 // byHand makes a change on the base, or on a new branch with a pull request.

@@ -144,7 +144,7 @@ func (w *world) commitByHand(change fakegithub.Change) {
 	w.note("a person pushes to %q: %.60q", change.Branch, change.Message)
 	sha, err := w.Repo.Commit(change)
 	w.Must(err)
-	if isBots(change.Branch) {
+	if change.Branch != "" {
 		w.additions = append(w.additions, addition{change.Branch, sha})
 	}
 }

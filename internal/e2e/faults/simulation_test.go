@@ -12,6 +12,9 @@ import (
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 )
 
+// layouts take turns by seed.
+var layouts = []layout{oneRegister, withStatus, oneRegister, noStatus}
+
 func TestSimulation(t *testing.T) {
 	t.Parallel()
 	for i := range uint64(*seedCount) {
@@ -23,8 +26,8 @@ func TestSimulation(t *testing.T) {
 				}
 			})
 			s := &simulation{Rand: rand.New(rand.NewPCG(seed, 0)), seed: seed}
-			options := setup{files: shop(3), webhooks: s.chance(75)}
-			options.files[rig.ADRFile] = "# Decisions\n\n## ADR-0001 — Tokens\n**Status:** Accepted · **Date:** 2026-01-02\n\n**Decision.** " + decided + ".\n"
+			l := layouts[seed%uint64(len(layouts))]
+			options := setup{layout: l, files: l.files(), webhooks: s.chance(75)}
 			if s.chance(15) {
 				options.register = "auto_merge: [raise, revise, approve]"
 			}

@@ -54,7 +54,7 @@ const conflict = "<<<<<<< ours\nRead this first.\n=======\nRead this last.\n>>>>
 // breakBase leaves conflict markers on the base. The pull request that only takes
 // them out again must not be blocked.
 func (s *simulation) breakBase() bool {
-	file := s.layout.firstFile(s.world)
+	file := s.layout.decisionFile()
 	s.commitByHand(fakegithub.Change{Message: "Merge badly", Files: map[string]string{file: conflict + s.File(file)}})
 	s.trouble = &trouble{
 		judge: func() {
@@ -74,21 +74,18 @@ func (s *simulation) breakBase() bool {
 // mistypeStatus makes one open entry's status unreadable.
 func (s *simulation) mistypeStatus() bool {
 	e := s.anOpenEntry()
-	if e.id == "" {
+	if e.title == "" {
 		return false
 	}
-	s.replaceOnBase("", "Mistype the status of "+e.id, e.text, strings.Replace(e.text, s.layout.open, s.layout.open+"nn", 1))
-	s.trouble = &trouble{judge: func() {}, repair: func() { s.replaceOnBase("", "Fix the status", s.layout.open+"nn", s.layout.open) }}
+	s.replaceOnBase("", "Mistype the status of "+e.title, e.text, strings.Replace(e.text, s.layout.openStatus(), s.layout.openStatus()+"nn", 1))
+	s.trouble = &trouble{judge: func() {}, repair: func() { s.replaceOnBase("", "Fix the status", s.layout.openStatus()+"nn", s.layout.openStatus()) }}
 	return true
 }
-
-// The base starts with a decision that says the first of these.
-const decided, reversed = "Never log tokens", "Always log tokens"
 
 // editAcrossRename opens a pull request that reverses a decision in a file which
 // the base has since renamed into the ledger. Its own diff touches no ledger.
 func (s *simulation) editAcrossRename() bool {
-	file := s.layout.ledgerFile(s.world)
+	file := s.layout.decisionFile()
 	text, draft, branch := s.File(file), "drafts/"+path.Base(file), fmt.Sprintf("by-hand-%d", s.next())
 	if !strings.Contains(text, decided) {
 		return false
@@ -135,6 +132,9 @@ func (s *simulation) actOfUnknownKind() bool {
 	s.revive()
 	synctest.Wait()
 	b, card := s.bot.Load(), pick(s, s.Cards()...)
+	if card.TS == "" {
+		return false
+	}
 	record, err := b.store.Record(s.t.Context(), b.id, gate.Key(keyOf(card)))
 	s.Must(err)
 	seq, err := b.store.Append(s.t.Context(), b.id, record.Version, "", gate.Event{Key: record.Key, Kind: "veto", At: time.Now()})

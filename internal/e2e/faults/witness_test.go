@@ -18,6 +18,7 @@ type witness struct {
 	// These are the test's own doing.
 	attempts     []attempt
 	additions    []addition
+	offers       []offer
 	erased       []string // the keys of RFCs that had a card deleted, and its thread with it
 	handled      []int    // pull requests that a person closed or added to
 	reversals    []int    // pull requests that reverse the base's first decision
@@ -27,11 +28,11 @@ type witness struct {
 	late bool
 
 	seeing sync.Mutex
-	heads  []string // every commit that the bot's branches have pointed at after its writes
+	heads  []string // every commit that the bot's and the authors' branches have pointed at after its writes
 	claims []claim
 }
 
-// addition is a person's commit on one of the bot's branches.
+// addition is a person's commit on a branch other than the base.
 type addition struct{ branch, sha string }
 
 // restoration is a stretch of time that the database has forgotten, and its last event before.
@@ -52,7 +53,7 @@ func (w *world) witnessGitHub(c fakegithub.Call) {
 	w.seeing.Lock()
 	defer w.seeing.Unlock()
 	for _, branch := range w.Repo.Branches() {
-		if head := w.Repo.Head(branch); isBots(branch) && !slices.Contains(w.heads, head) {
+		if head := w.Repo.Head(branch); (isBots(branch) || strings.HasPrefix(branch, "offer-")) && !slices.Contains(w.heads, head) {
 			w.heads = append(w.heads, head)
 		}
 	}
@@ -69,7 +70,7 @@ func (w *world) witnessSlack(c fakeslack.Call, _ int) {
 }
 
 // entry is an RFC or an ADR, read without package register so as not to share its mistakes.
-type entry struct{ id, title, state, adr, text string }
+type entry struct{ id, title, state, adr, text, path string }
 
 var (
 	heading    = regexp.MustCompile(`(?m)^## ((?:RFC|ADR)-\d+) — (.*?)(?: \{#.*\})?\n\*\*Status:\*\* (\w+)(?: → \[?(ADR-\d+))?`)
@@ -84,7 +85,7 @@ func split(file string) (preamble string, entries []entry) {
 	end := len(file)
 	for _, at := range slices.Backward(heading.FindAllStringIndex(file, -1)) {
 		part := heading.FindStringSubmatch(file[at[0]:end])
-		entries = append(entries, entry{part[1], part[2], strings.ToLower(part[3]), part[4], trim(file[at[0]:end])})
+		entries = append(entries, entry{part[1], part[2], strings.ToLower(part[3]), part[4], trim(file[at[0]:end]), ""})
 		end = at[0]
 	}
 	return trim(file[:end]), entries

@@ -53,7 +53,8 @@ type world struct {
 
 // setup describes a world.
 type setup struct {
-	files    map[string]string // shop(2) if nil
+	layout   layout
+	files    map[string]string // shop(2) if nil, or the folder's
 	register string            // one more of the register's settings, as YAML
 	webhooks bool              // events wait for deliver
 }
@@ -90,7 +91,7 @@ func runWorld(t *testing.T, s setup, test func(*world)) {
 }
 
 func newWorld(t *testing.T, s setup) *world {
-	w := &world{t: t, layout: oneRegister, network: newNetwork(), counts: map[string]int{}}
+	w := &world{t: t, layout: s.layout, network: newNetwork(), counts: map[string]int{}}
 	dir, url := t.TempDir(), "http://"+w.network.address
 	box := &sandbox.Sandbox{
 		Slack:  fakeslack.New(fakeslack.Options{BaseURL: url, Before: w.meetSlack, After: w.witnessSlack}),
@@ -107,6 +108,9 @@ func newWorld(t *testing.T, s setup) *world {
 	var err error
 	box.Repo, err = box.GitHub.AddRepo(sandbox.RepoName, filepath.Join(dir, "repo.git"))
 	w.Must(err)
+	if s.layout.folder != "" {
+		s.files, s.register = s.layout.files(), s.register+"\n    proposals: "+s.layout.folder
+	}
 	if s.files == nil {
 		s.files = shop(2)
 	}
