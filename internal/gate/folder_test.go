@@ -341,3 +341,24 @@ func TestAPromotionByHandThatSupersedesTakesOneConfirm(t *testing.T) {
 	w.land()
 	w.wantSettled("Hooks", gate.CardPromoted)
 }
+
+func TestAFileThatCanNoLongerBeReadIsNotTakenForDeleted(t *testing.T) {
+	w := newFolderWorld(t, "proposed", nil)
+	w.merge(w.offer("0002-hooks", "Hooks"))
+	w.pass()
+	w.rule(approver, gate.Approve, "Hooks", gate.Args{})
+	sound := w.base()
+	for _, path := range []string{w.dir + "/0001-first.md", w.dir + "/0002-hooks.md"} {
+		w.push("coder", with(sound, path, append([]byte("<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n"), sound.Content[path]...)))
+		repair := w.world.open("coder", "repair", w.commit(sound), w.head)
+		more := w.world.open("coder", "more", w.commit(replaced(sound, w.dir+"/0001-first.md", "is decided", "is not")), w.head)
+		w.pass()
+		w.wantCheck(repair, gate.Success, "")
+		w.wantCheck(more, gate.Failure, "more than a repair")
+		more.State = gate.PullClosed
+		w.merge(repair)
+		w.pass()
+	}
+	w.land()
+	w.wantSettled("Hooks", gate.CardPromoted)
+}

@@ -24,7 +24,7 @@ func (rs *Reviews) setBase(base register.Files) error {
 	if rs.contents != nil && review.SameFiles(rs.base, base) {
 		return nil
 	}
-	contents, err := register.Parse(base)
+	contents, err := review.Read(base, rs.contents)
 	if err == nil {
 		*rs = Reviews{base: base, contents: contents, byChange: map[*Change]*review.Review{}, used: map[*Change]bool{}}
 	}
@@ -77,7 +77,7 @@ func (rs *Reviews) review(c *Change) *review.Review {
 		return review.Unreadable(c.Unreadable)
 	}
 	if rs.broken {
-		if _, err := register.Parse(c.Before); err != nil || c.Repairs {
+		if _, err := review.Read(c.Before, rs.contents); err != nil || c.Repairs {
 			return review.Repair(c.Before, c.After, rs.contents)
 		}
 	}

@@ -11,6 +11,40 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
+// Read parses files that follow a known version, which may be nil. It also fails if
+// an entry's own file can no longer be read, as that entry would seem deleted.
+func Read(files register.Files, known *register.Register) (*register.Register, error) {
+	contents, err := register.Parse(files)
+	if err != nil || known == nil {
+		return contents, err
+	}
+	if lost := spoiled(known, contents); len(lost) > 0 {
+		return nil, &register.FileError{Path: lost[0].Path, Line: lost[0].Line, Message: lost[0].Message + "; " + lost[0].Fix}
+	}
+	return contents, nil
+}
+
+// spoiled says why each file that held an entry, and is still there, cannot be read.
+func spoiled(known, now *register.Register) []register.Finding {
+	suspects, read := entryPaths(known), entryPaths(now)
+	maps.DeleteFunc(suspects, func(name string, _ bool) bool { return read[name] || now.Files().Content[name] == nil })
+	if len(suspects) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(now.Lint(), func(f register.Finding) bool { return f.Rule != "unreadable-file" || !suspects[f.Path] })
+}
+
+func entryPaths(contents *register.Register) map[string]bool {
+	paths := map[string]bool{}
+	for _, entry := range contents.RFCs {
+		paths[entry.Path] = true
+	}
+	for _, adr := range contents.ADRs {
+		paths[adr.Path] = true
+	}
+	return paths
+}
+
 // Repair reviews a change to files that cannot be read. Nobody can rule on it, so
 // it passes only if it keeps every entry that they hold, as they or known have it.
 // known is the last version that could be read, and is empty if there was none.
@@ -18,7 +52,7 @@ func Repair(broken, head register.Files, known *register.Register) *Review {
 	if !touchesGuarded(broken, head) {
 		return &Review{}
 	}
-	after, err := register.Parse(head)
+	after, err := Read(head, known)
 	if err != nil {
 		return Unreadable("The base's files cannot be read, and this does not repair them: " + err.Error())
 	}
@@ -36,6 +70,12 @@ func Repair(broken, head register.Files, known *register.Register) *Review {
 		}
 	}
 	contents, err := register.Parse(before)
+	if err == nil {
+		for _, file := range spoiled(known, contents) {
+			before.Content[file.Path] = known.Files().Content[file.Path]
+		}
+		contents, err = register.Parse(before)
+	}
 	for range 2 {
 		if unfit, ok := errors.AsType[*register.FileError](err); ok {
 			faults = append(faults, repairFaults(string(before.Content[unfit.Path]), entriesIn(after, unfit.Path), entriesIn(known, unfit.Path), string(head.Content[unfit.Path]))...)
