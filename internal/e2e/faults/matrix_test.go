@@ -149,7 +149,7 @@ func (s story) check(t *testing.T, target call, m mishap, want string) {
 
 // incidental matches what depends on the moment or the address: links to cards,
 // commits' ids, and the ends of branch names.
-var incidental = regexp.MustCompile(`http://127[\d.]+:\d+|/p\d{15,}|\b[0-9a-f]{40}\b|-[0-9a-f]{6}\b|T\d\d:\d\d:\d\dZ`)
+var incidental = regexp.MustCompile(`(http://)?127\.[\d.]+(:\d+)?|/p\d{15,}|\b[0-9a-f]{40}\b|-[0-9a-f]{6}\b|T\d\d:\d\d:\d\dZ`)
 
 // portrait is all that people can see, and what the database says was done.
 func (w *world) portrait() string {

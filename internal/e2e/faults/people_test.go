@@ -72,8 +72,11 @@ func (w *world) click(a attempt) error {
 
 func (w *world) press(a attempt) answer {
 	told := len(w.Slack.State().Ephemeral)
+	w.closeForms(a.user)
 	err := w.click(a)
 	switch {
+	case w.hasForm(a.user): // one click was not enough
+		return w.submit(a)
 	case len(w.Slack.State().Ephemeral) > told:
 		return refused
 	case err != nil || len(w.callsSince(a.began, named("response_url"))) > 0 || time.Since(a.began) > 2*time.Second:
@@ -86,13 +89,21 @@ func (w *world) hasForm(user string) bool {
 	return slices.ContainsFunc(w.Slack.State().Forms, func(form fakeslack.View) bool { return form.User == user })
 }
 
-func (w *world) fillIn(a attempt) answer {
-	for w.hasForm(a.user) {
-		_, _ = w.Slack.Cancel(w.t.Context(), a.user) // it closes whether or not the bot hears
+func (w *world) closeForms(user string) {
+	for w.hasForm(user) {
+		_, _ = w.Slack.Cancel(w.t.Context(), user) // it closes whether or not the bot hears
 	}
+}
+
+func (w *world) fillIn(a attempt) answer {
+	w.closeForms(a.user)
 	if _ = w.click(a); !w.hasForm(a.user) { // the form tells how the click went
 		return refused
 	}
+	return w.submit(a)
+}
+
+func (w *world) submit(a attempt) answer {
 	failed := refused
 	for pause := 6 * time.Second; pause < time.Minute; pause *= 2 {
 		result, err := w.Slack.Submit(w.t.Context(), fakeslack.Submit{User: a.user, Values: a.values})
