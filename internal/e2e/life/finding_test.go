@@ -129,6 +129,29 @@ func TestSearchFindsARevisionInAPersonsPullRequest(t *testing.T) {
 	r.Contains(ask(r, "", member, "search valkey"), first, "Valkey")
 }
 
+func TestDecisionsAreFoundInAFolderOfProposals(t *testing.T) {
+	const open = "rfcs/0003-retries.md"
+	r := startWith(t, map[string]string{
+		".rfcgate-layout.yaml": "registers:\n  - proposals: rfcs\n",
+		"rfcs/0001-floats.md":  "---\nstatus: superseded by RFC-0002\n---\n# Floats\n\nMoney is a float.\n",
+		"rfcs/0002-cents.md":   "---\nstatus: accepted\napplies-to: [billing]\n---\n# Cents\n\nMoney is an integer.\n",
+		open:                   "---\nstatus: proposed\n---\n# Retries\n\nTry twice.\n",
+	}, "")
+	r.Card(third, "open")
+	r.Edit("agent", open, "twice", "with jitter")
+	r.OpenPull("agent")
+	r.Card(third, "open", "revision")
+	for typed, want := range map[string]string{
+		"search jitter":            third,
+		"search money":             "superseded by RFC-0002",
+		"list all":                 "superseded by RFC-0002",
+		"show 1":                   "Not in force: superseded by RFC-0002",
+		"decisions billing/tax.go": "RFC-0002 Cents",
+	} {
+		r.Contains(ask(r, "", member, typed), want)
+	}
+}
+
 func TestAShortcutRaisesFromAMessageAndLinksBack(t *testing.T) {
 	r := start(t, 0, "")
 	ts, err := r.Slack.Say(fakeslack.Say{User: member, Text: "We should *drop* IE & Edge. Ask @approver2."})
