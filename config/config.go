@@ -1,5 +1,5 @@
 // Package config reads the bot's settings from a YAML file, the environment and
-// flags, and checks them. It calls no service and knows no other part of rfcgate.
+// flags, and checks them. It calls no service.
 // The settings are described in docs/configuration.md.
 package config
 
@@ -76,6 +76,7 @@ type Register struct {
 	Ledger       string // likewise; empty when it is to be found
 	Timezone     *time.Location
 	Quorum       int
+	Areas        []Area
 	SelfApproval bool
 	Wait         time.Duration
 	RemindAfter  time.Duration     // zero sends no reminders

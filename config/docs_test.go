@@ -29,7 +29,7 @@ func TestManualListsEverySetting(t *testing.T) {
 	l, known := &loader{}, map[string]bool{}
 	for prefix, section := range map[string]keys{
 		"": l.topKeys(&Config{}), "slack.": l.slackKeys(&Slack{}), "github.": l.githubKeys(&GitHub{}),
-		"pull_requests.": l.pullRequestKeys(&PullRequests{}),
+		"pull_requests.": l.pullRequestKeys(&PullRequests{}), "areas[].": l.areaKeys(&Area{}),
 	} {
 		for key := range section {
 			known[prefix+key] = true
@@ -59,7 +59,7 @@ func TestManualGivesTheTrueDefaults(t *testing.T) {
 	_, rows := documented(t)
 	want := describe(loadText(t, minimal, nil))
 	for name, value := range rows {
-		if value == "" {
+		if value == "" || strings.HasPrefix(name, "areas[]") {
 			continue
 		}
 		key, line := name, ""

@@ -72,6 +72,7 @@ func (l *loader) registerKeys(d *draft) keys {
 		"ledger":        scalar(l, &d.Ledger, parseRepoPath),
 		"timezone":      scalar(l, &d.Timezone, parseZone),
 		"quorum":        scalar(l, &d.Quorum, atLeast(1)),
+		"areas":         func(node *yaml.Node, at place) { d.Areas = l.areas(node, at) },
 		"self_approval": scalar(l, &d.SelfApproval, parseBool),
 		"wait":          scalar(l, &d.Wait, parseDuration),
 		"remind_after":  scalar(l, &d.RemindAfter, parseDuration),
@@ -192,8 +193,8 @@ func (l *loader) finishRegisters() []Register {
 		}
 		l.checkRequired(d)
 		if !d.faulty && d.Repo != "" {
-			l.checkQuorum(d)
 			l.checkReviews(d)
+			l.checkQuorum(d.places["quorum"], d.Quorum, d.Approvers)
 			l.checkDistinct(d, l.registers[:i])
 		}
 		registers = append(registers, d.Register)
@@ -231,9 +232,9 @@ func (l *loader) checkRequired(d *draft) {
 }
 
 // checkQuorum refuses a quorum that can never be met. A group's size is not known here.
-func (l *loader) checkQuorum(d *draft) {
-	if n := len(d.Approvers); n > 0 && d.Quorum > n && !slices.ContainsFunc(d.Approvers, isGroup) {
-		l.add(d.places["quorum"], "%d approvals can never come from %d; lower it, or add approvers", d.Quorum, n)
+func (l *loader) checkQuorum(at place, quorum int, approvers []string) {
+	if n := len(approvers); n > 0 && quorum > n && !slices.ContainsFunc(approvers, isGroup) {
+		l.add(at, "%d approvals can never come from %d; lower it, or add approvers", quorum, n)
 	}
 }
 

@@ -56,6 +56,7 @@ func (r *Repository) read(ctx context.Context, watch gate.Watch) (gate.Snapshot,
 	if err := r.reportAuthors(ctx, watch, since, &snapshot); err != nil {
 		return gate.Snapshot{}, err
 	}
+	snapshot.Absent = r.absent(ctx, watch.Sought)
 	for _, branch := range watch.Branches {
 		if head := seen.branches[branch]; head != "" {
 			snapshot.Branches[branch] = head

@@ -25,9 +25,11 @@ type channel struct {
 	id       reconcile.RegisterID
 	register config.Register
 
-	mu      sync.Mutex
-	unknown string // what was last logged about approvers who are nobody
-	scan    *scan
+	// unknown holds, by area, what was last logged about approvers who are nobody.
+	unknown sync.Map
+
+	mu   sync.Mutex
+	scan *scan
 }
 
 // scan is a search for cards that a limit interrupted. Without it, a history too
@@ -37,17 +39,18 @@ type scan struct {
 	found []reconcile.FoundCard
 }
 
-func (c *channel) Approvers(ctx context.Context) ([]gate.UserID, error) {
+func (c *channel) Approvers(ctx context.Context, area string) ([]gate.UserID, error) {
 	ctx, cancel := context.WithTimeout(ctx, approversWithin)
 	defer cancel()
-	roll, err := c.app.directory.Expand(ctx, c.register.Approvers)
+	names := c.register.Approvers
+	if i := slices.IndexFunc(c.register.Areas, func(a config.Area) bool { return a.Name == area }); i >= 0 {
+		names = c.register.Areas[i].Approvers
+	}
+	roll, err := c.app.directory.Expand(ctx, names)
 	if unknown := errors.Join(roll.Unknown...); unknown != nil {
-		c.mu.Lock()
-		if c.unknown != unknown.Error() {
-			c.unknown = unknown.Error()
+		if last, _ := c.unknown.Swap(area, unknown.Error()); last != unknown.Error() {
 			c.app.log.Warn("an approver is unknown to Slack", "register", c.register.Name, "error", unknown)
 		}
-		c.mu.Unlock()
 	}
 	ids := make([]gate.UserID, len(roll.People))
 	for i, who := range roll.People {

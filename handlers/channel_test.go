@@ -161,17 +161,17 @@ func TestApprovers(t *testing.T) {
 	channel := w.app.Channel("00000001", w.config.Registers[0])
 	w.fail("usergroups.", fakeslack.Fault{Status: 503})
 	want := []gate.UserID{fakeslack.ApproverID, fakeslack.MemberID}
-	if got, err := channel.Approvers(t.Context()); err == nil || !slices.Equal(got, want) {
+	if got, err := channel.Approvers(t.Context(), ""); err == nil || !slices.Equal(got, want) {
 		t.Errorf("with the group unknown: %v, %v", got, err)
 	}
 	w.disturb(nil)
 	want = []gate.UserID{fakeslack.ApproverID, fakeslack.AuthorID, fakeslack.MemberID}
 	w.eventually("knew the group", func() bool {
-		got, err := channel.Approvers(t.Context())
+		got, err := channel.Approvers(t.Context(), "")
 		return err == nil && slices.Equal(got, want)
 	})
 	w.fail("", fakeslack.Fault{Status: 503})
-	if got, err := channel.Approvers(t.Context()); err != nil || !slices.Equal(got, want) {
+	if got, err := channel.Approvers(t.Context(), ""); err != nil || !slices.Equal(got, want) {
 		t.Errorf("from memory: %v, %v", got, err)
 	}
 }

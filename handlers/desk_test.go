@@ -80,7 +80,7 @@ func (d *desk) taken() []gate.Request {
 }
 
 func (d *desk) Allows(ctx context.Context, r gate.Request) error {
-	approvers, _ := d.channel.Approvers(ctx)
+	approvers, _ := d.channel.Approvers(ctx, "")
 	card, _, _ := d.Card(ctx, r.Ref.Key)
 	switch ruling := r.Kind != gate.Raise && r.Kind != gate.Revise && r.Kind != gate.Object; {
 	case ruling && r.By.Outsider:

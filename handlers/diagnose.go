@@ -137,32 +137,42 @@ func (a *App) diagnoseChannel(ctx context.Context, r config.Register) diagnosis.
 }
 
 func (a *App) diagnoseApprovers(ctx context.Context, r config.Register) []diagnosis.Finding {
-	roll, err := a.directory.Expand(ctx, r.Approvers)
+	people, all := a.diagnoseArea(ctx, approversTrial, config.Area{Approvers: r.Approvers, Quorum: r.Quorum})
+	for _, area := range r.Areas {
+		more, findings := a.diagnoseArea(ctx, approversTrial+diagnosis.Trial(" of "+area.Name), area)
+		more = slices.DeleteFunc(more, func(who gate.Person) bool { return slices.Contains(people, who) })
+		people, all = append(people, more...), append(all, findings...)
+	}
+	return append(all, diagnoseSelfApproval(r, people)...)
+}
+
+// diagnoseArea also returns those who can rule, if they are enough.
+func (a *App) diagnoseArea(ctx context.Context, trial diagnosis.Trial, area config.Area) ([]gate.Person, []diagnosis.Finding) {
+	roll, err := a.directory.Expand(ctx, area.Approvers)
 	if err != nil {
-		return []diagnosis.Finding{failed(approversTrial, err)}
+		return nil, []diagnosis.Finding{failed(trial, err)}
 	}
 	var all []diagnosis.Finding
 	for _, unknown := range roll.Unknown {
-		all = append(all, failed(approversTrial, unknown))
+		all = append(all, failed(trial, unknown))
 	}
 	if len(roll.Barred) > 0 {
-		all = append(all, approversTrial.Warn("Guests, bots, outsiders and deactivated accounts never rule: "+strings.Join(roll.Barred, ", ")+".",
+		all = append(all, trial.Warn("Guests, bots, outsiders and deactivated accounts never rule: "+strings.Join(roll.Barred, ", ")+".",
 			"Take them off the approvers, or make them full members."))
 	}
 	switch can := len(roll.People); {
-	case can < r.Quorum && len(roll.Unknown) > 0: // that is the cause, and it is told
-		return all
+	case can < area.Quorum && len(roll.Unknown) > 0: // that is the cause, and it is told
+		return nil, all
 	case can == 0:
-		return append(all, approversTrial.Fail("Nobody can rule.", "Name a full member of the workspace, or a group that has one."))
-	case can < r.Quorum:
-		return append(all, approversTrial.Fail(fmt.Sprintf("The quorum is %d, and %d can rule.", r.Quorum, can), "Add approvers, or lower the quorum."))
+		return nil, append(all, trial.Fail("Nobody can rule.", "Name a full member of the workspace, or a group that has one."))
+	case can < area.Quorum:
+		return nil, append(all, trial.Fail(fmt.Sprintf("The quorum is %d, and %d can rule.", area.Quorum, can), "Add approvers, or lower the quorum."))
 	}
 	var names []string
 	for _, who := range roll.People {
 		names = append(names, who.Name)
 	}
-	all = append(all, approversTrial.Pass(fmt.Sprintf("%d can rule: %s.", len(names), strings.Join(names, ", "))))
-	return append(all, diagnoseSelfApproval(r, roll.People)...)
+	return roll.People, append(all, trial.Pass(fmt.Sprintf("%d can rule: %s.", len(names), strings.Join(names, ", "))))
 }
 
 // diagnoseSelfApproval names the approvers whom the bot would not know as authors in git.

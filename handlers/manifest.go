@@ -43,10 +43,10 @@ func always(config.Register) bool { return true }
 func namesChannel(r config.Register) bool { return strings.HasPrefix(r.Channel, "#") }
 
 func namesGroup(r config.Register) bool {
-	return strings.HasPrefix(r.Notify, "@") || slices.ContainsFunc(r.Approvers, webapi.IsGroup)
+	return strings.HasPrefix(r.Notify, "@") || slices.ContainsFunc(r.AllApprovers(), webapi.IsGroup)
 }
 
-func namesEmail(r config.Register) bool { return slices.ContainsFunc(r.Approvers, webapi.IsEmail) }
+func namesEmail(r config.Register) bool { return slices.ContainsFunc(r.AllApprovers(), webapi.IsEmail) }
 
 // Manifest returns the Slack app's manifest as YAML, and a link that creates the
 // app from it. requestURL is where Slack should post; empty means Socket Mode.

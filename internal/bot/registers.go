@@ -105,6 +105,9 @@ func settingsOf(r config.Register, poll time.Duration) reconcile.Settings {
 	for login, user := range r.People {
 		policy.People[login] = gate.UserID(user)
 	}
+	for _, area := range r.Areas {
+		policy.Areas = append(policy.Areas, gate.Area{Name: area.Name, Paths: area.Paths, Quorum: area.Quorum})
+	}
 	for _, kind := range r.AutoMerge {
 		policy.AutoMerge = append(policy.AutoMerge, gate.Kind(kind))
 	}

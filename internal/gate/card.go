@@ -77,6 +77,8 @@ type Card struct {
 	// state or text.
 	Turn  []UserID  `json:"Turn"`
 	Moved time.Time `json:"Moved"`
+	// Tally is "billing ✓, security waiting", while an area is missing. It is for lists.
+	Tally string `json:"-"`
 }
 
 // Entry returns the RFC that the card shows, if it shows one.

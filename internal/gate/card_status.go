@@ -21,6 +21,7 @@ func (v view) status(state CardState) []message.Line {
 		lines = append(lines, v.open(state))
 	}
 	if v.record.Home != homeDropped && state != CardDropped {
+		lines = append(lines, v.areaLines(state)...)
 		lines = append(lines, v.pullLines()...)
 	}
 	lines = append(lines, reviewLines(v.record.liveActs())...)
@@ -70,8 +71,7 @@ func (v view) open(state CardState) message.Line {
 		}
 		return line
 	case v.promoting():
-		have := len(actors(v.decision))
-		return message.Say(fmt.Sprintf("%s: %d of %d approvals.", actClause(combine(v.decision), "it"), have, v.authority.quorum))
+		return message.Say(actClause(combine(v.decision), "it") + ": " + v.authority.progress(actors(v.decision)) + ".")
 	case state == CardHeld && v.record.Held.By.Name != "":
 		return message.Say("Approved by " + names(v.record.Held.holders()) + ", with the promotion held.")
 	case state == CardHeld:
@@ -83,8 +83,11 @@ func (v view) open(state CardState) message.Line {
 		}
 		return line
 	}
-	if v.authority.quorum > 1 {
-		return message.Say(fmt.Sprintf("Open: it needs %d approvals.", v.authority.quorum))
+	if tally := v.tally(state); tally != "" {
+		return message.Say("Open: " + tally + ".")
+	}
+	if quorum := v.authority.needed[0].Quorum; quorum > 1 {
+		return message.Say(fmt.Sprintf("Open: it needs %d approvals.", quorum))
 	}
 	return message.Say("Open: it is an approver's turn.")
 }
@@ -166,7 +169,7 @@ func (v view) pullLines() []message.Line {
 			lines = append(lines, v.repo.pullFirst(pending.Pull).Say(" cannot merge yet. "+pending.Fault))
 		}
 		if v.policy.forChange(pending).enough(pending.Confirmed) && !pending.ruled() {
-			lines = append(lines, pendingLine(v.repo, pending))
+			lines = append(lines, pendingLine(v.policy, v.repo, pending))
 		}
 		if warning := pending.otherName(v.policy, pending.Confirmed); pending.ruled() && warning != "" {
 			lines = append(lines, message.Say(warning))

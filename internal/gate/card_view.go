@@ -39,7 +39,7 @@ func (r Record) Card(p Policy, m Memory) Card {
 	if card.State == CardPromoted {
 		card.Standing = r.Standing
 	}
-	card.Confirms = v.confirms(card.Ref.After)
+	card.Confirms, card.Tally = v.confirms(card.Ref.After), v.tally(card.State)
 	card.URL, card.EditURL = v.urls(m)
 	if m.Path != "" {
 		card.RootURL, card.FileURL = m.Repo.ViewURL, m.Repo.ViewURL+escapePath(cmp.Or(r.File.Path, m.Path))
@@ -149,7 +149,7 @@ func (v view) confirms(after int64) []CardConfirm {
 		if v.policy.forChange(pending).enough(pending.Confirmed) {
 			continue
 		}
-		confirm := CardConfirm{Ref: pending.ref(pending.After), Line: pendingLine(v.repo, pending), Quote: pending.Quote, Diff: pending.Diff,
+		confirm := CardConfirm{Ref: pending.ref(pending.After), Line: pendingLine(v.policy, v.repo, pending), Quote: pending.Quote, Diff: pending.Diff,
 			Facts: pending.Facts, Warnings: pending.Warnings, SinceRuled: pending.diffFrom(pending.RuledText)}
 		if pending.Owner == v.record.Key {
 			confirm.Ref.After = after
@@ -166,10 +166,13 @@ func (v view) confirms(after int64) []CardConfirm {
 // open, and otherwise the approvers who have yet to rule.
 func (v view) turn(state CardState) []UserID {
 	var ruled []Person
-	wanted := v.known && state == CardOpen || v.contested()
+	var missing []UserID
+	open := v.known && state == CardOpen || v.contested()
+	wanted := open
 	for _, pending := range v.record.Pending {
-		if !pending.Holds && !v.policy.forChange(pending).enough(pending.Confirmed) {
-			wanted, ruled = true, addPeople(ruled, pending.Confirmed...)
+		if a := v.policy.forChange(pending); !pending.Holds && !a.enough(pending.Confirmed) {
+			a.barred = v.authority.barred
+			wanted, ruled, missing = true, addPeople(ruled, pending.Confirmed...), append(missing, a.missing(pending.Confirmed)...)
 		}
 	}
 	if !wanted {
@@ -178,7 +181,10 @@ func (v view) turn(state CardState) []UserID {
 	if len(v.objections) > 0 {
 		return userIDs(v.answerers())
 	}
-	return v.authority.missing(addPeople(ruled, actors(v.decision)...))
+	if ruled = addPeople(ruled, actors(v.decision)...); open {
+		missing = append(missing, v.authority.missing(ruled)...)
+	}
+	return userIDs(addPeople(ruled, peopleOf(missing)...)[len(ruled):])
 }
 
 // contested reports whether an objection waits for its answer, or a quorum for the
@@ -213,7 +219,7 @@ func (v view) urls(m Memory) (show, edit string) {
 }
 
 // pendingLine says what a change made by hand does, and what it wants.
-func pendingLine(repo Repo, pending PendingConfirm) message.Line {
+func pendingLine(p Policy, repo Repo, pending PendingConfirm) message.Line {
 	var line message.Line
 	switch {
 	case pending.Holds:
@@ -225,6 +231,8 @@ func pendingLine(repo Repo, pending PendingConfirm) message.Line {
 	}
 	if len(pending.Confirmed) > 0 {
 		line = line.Say(" " + names(pending.Confirmed) + " confirmed; it waits for " + pending.Waits + ".")
+	} else if a := p.forChange(pending); a.hasAreas() {
+		line = line.Say(" Areas: " + a.tally(nil) + ".")
 	}
 	return line
 }

@@ -40,6 +40,9 @@ func Decide(p Policy, r Record, rest Elsewhere, req Request, now time.Time) (Eve
 	case Object:
 		act.Where = req.Ref.Where
 	}
+	if req.Kind.ruling() {
+		act.By = p.withAreas(req.By)
+	}
 	if refusal := complete(&act, form{p, r, s, rest}); refusal != nil {
 		return Event{}, refusal
 	}
@@ -73,6 +76,7 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	if r.Version == 0 {
 		return 0, refuse("That card is out of date, so nothing was recorded. Use /rfc show to find the RFC as it stands.")
 	}
+	s.authority = s.authorityFor(p, r, req.Kind, req.Ref)
 	switch req.Kind {
 	case Undo:
 		return permitUndo(r, s, req)
@@ -84,7 +88,7 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	}
 	switch {
 	case req.Kind == Confirm:
-		return 0, permitConfirm(p, r, s, req)
+		return 0, permitConfirm(r, s, req)
 	case req.Kind == Object && req.Ref.Where != 0:
 		return 0, permitChangeRequest(r, req.Ref.Where)
 	}
@@ -121,6 +125,8 @@ func notApprover(a authority, who Person, what string) *Refusal {
 		return refuse("Guests, bots and people from other organisations cannot %s, so nothing was recorded.", what)
 	case a.unsure:
 		return refuse("The approvers could not be looked up just now, so nothing was recorded. Try again in a moment.")
+	case a.hasAreas():
+		return refuse("Only an approver can %s, and you are not one of those of %s, so nothing was recorded. The approvers are set in the bot's configuration.", what, a.areaNames())
 	}
 	return refuse("Only an approver can %s, and you are not one, so nothing was recorded. The approvers are set in the bot's configuration.", what)
 }
@@ -199,7 +205,18 @@ func permitApproval(r Record, s standing, who Person) *Refusal {
 	if s.promoting() && slices.ContainsFunc(actors(s.decision), who.is) {
 		return refuse("You have already approved %s, and each person counts once.", r.name())
 	}
-	return permitPromotion(s.authority, r.name(), s.objections, who)
+	return cmp.Or(permitByArea(s.authority, r.name(), who), permitPromotion(s.authority, r.name(), s.objections, who))
+}
+
+// permitByArea refuses an approver whose approval would count towards no quorum.
+func permitByArea(a authority, name string, who Person) *Refusal {
+	switch {
+	case a.counts(who):
+		return nil
+	case a.unsure:
+		return notApprover(a, who, "")
+	}
+	return refuse("That takes the approvers of %s, and you are not one, so nothing was recorded. The card of %s says who is missing.", a.areaNames(), name)
 }
 
 func permitPromotion(a authority, name string, objections []Event, who Person) *Refusal {
@@ -214,12 +231,12 @@ func permitPromotion(a authority, name string, objections []Event, who Person) *
 	return nil
 }
 
-func permitConfirm(p Policy, r Record, s standing, req Request) *Refusal {
+func permitConfirm(r Record, s standing, req Request) *Refusal {
 	pending, found := r.findPending(req.Ref.Where, req.Ref.Seen)
 	if !found || pending.Owner != r.Key {
 		return refuse("That change to %s has been altered or dealt with since you looked, so nothing was recorded. Read the card again.", r.name())
 	}
-	a, confirmed := p.forChange(pending, s.authors...), actors(pending.about(s.confirmations))
+	a, confirmed := s.authority, actors(pending.about(s.confirmations))
 	switch {
 	case slices.ContainsFunc(confirmed, req.By.is):
 		return refuse("You have already confirmed that, and each person counts once.")
@@ -229,7 +246,7 @@ func permitConfirm(p Policy, r Record, s standing, req Request) *Refusal {
 	if refusal := unseenRuling(r, s, req); refusal != nil {
 		return refusal
 	}
-	return permitPromotion(a, r.name(), s.blocking(pending, req.By), req.By)
+	return cmp.Or(permitByArea(a, r.name(), req.By), permitPromotion(a, r.name(), s.blocking(pending, req.By), req.By))
 }
 
 // permitChangeRequest asks only that the pull request still wants a ruling. A

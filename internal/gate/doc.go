@@ -41,6 +41,7 @@
 // Then the acts that remain are held against the texts as they now are. This
 // works without the repository, so an undo or a raise is answered in an outage:
 //
+//   - noteAreas finds the decisions whose areas a promotion needs too.
 //   - endStaleActs ends those whose text, state or approver has changed.
 //   - countConfirmations counts the rest against the quorum.
 //   - assignNumbers numbers the raises and the promotions that are now due.

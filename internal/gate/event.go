@@ -92,6 +92,8 @@ type Args struct {
 
 	// Draft is an approval's ADR, fixed at the ruling.
 	Draft register.Draft `json:"draft,omitzero"`
+	// Affects holds the "Applies to" of each ADR that an approval supersedes or amends.
+	Affects [][]string `json:"affects,omitempty"`
 	// Link leads to the discussion: the card.
 	Link string `json:"link,omitempty"`
 	// Number is the RFC's number at the time.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/review"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -36,7 +37,7 @@ func tidy(a Args) Args {
 	a.Text, a.Decision = strings.TrimSpace(a.Text), strings.TrimSpace(a.Decision)
 	a.Serves, a.Thread, a.Formalizes = strings.TrimSpace(a.Serves), strings.TrimSpace(a.Thread), strings.TrimSpace(a.Formalizes)
 	a.Options, a.Supersedes, a.Amends = distinct(a.Options), distinct(a.Supersedes), distinct(a.Amends)
-	a.Draft, a.Pull, a.File = register.Draft{}, 0, ProposalFile{}
+	a.Draft, a.Pull, a.File, a.Affects = register.Draft{}, 0, ProposalFile{}, nil
 	return a
 }
 
@@ -223,7 +224,7 @@ func (f form) draft(act *Event) *Refusal {
 		return refuseField(FieldTitle, "The preferred option lost, so the RFC's title may say the opposite. Give the ADR a title that states the decision.")
 	}
 	a.Draft = draft
-	return f.checkLinks(*act)
+	return f.checkLinks(act)
 }
 
 // agree holds a later approval to the ADR of the first, so that a quorum is a
@@ -255,7 +256,7 @@ func agree(first Event, later Args) *Refusal {
 }
 
 // checkLinks checks the ADRs and the fact that an approval names.
-func (f form) checkLinks(act Event) *Refusal {
+func (f form) checkLinks(act *Event) *Refusal {
 	a := act.Args
 	if !(Request{Args: a}).Refers() {
 		return nil
@@ -276,7 +277,10 @@ func (f form) checkLinks(act Event) *Refusal {
 			return refuseField(field, "%s cannot be both superseded and amended.", n)
 		}
 	}
-	if _, err := f.written(act); err != nil {
+	if len(f.policy.Areas) > 0 {
+		act.Args.Affects = review.ScopesOf(contents, a.affected())
+	}
+	if _, err := f.written(*act); err != nil {
 		if a.Formalizes != "" {
 			return refuseField(FieldFormalizes, "%v", err)
 		}

@@ -60,6 +60,7 @@ func Next(w World) Plan {
 		p.findPending()
 		p.noteConflicts()
 	}
+	p.noteAreas()
 	p.endStaleActs()
 	p.countConfirmations()
 	p.assignNumbers()

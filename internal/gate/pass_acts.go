@@ -43,7 +43,7 @@ func (p *pass) endStaleActs() {
 			if act.Kind.ruling() && act.Seq <= p.Restored {
 				p.reject(r, Lapsed, "the bot's database was restored from a backup, which cannot know whether it was taken back; rule again if it stands", act)
 			}
-			if !r.stillEntitled(p.Policy.forRFC(r.Authors), act) {
+			if !r.stillEntitled(p.Policy.anywhere(), act) {
 				p.reject(r, Cancelled, act.By.Name+" is no longer an approver", act)
 			}
 		}
@@ -63,6 +63,7 @@ func (p *pass) endStaleActs() {
 		if r.Home == homeBase && s.known && (s.entry.State == register.Promoted || s.entry.State == register.Withdrawn) {
 			p.reject(r, Superseded, "the RFC is "+string(s.entry.State), slices.DeleteFunc(s.objections, Event.requestsChanges)...)
 		}
+		p.endRulingsOutsideAreas(r)
 		p.endCircularWithdrawal(r)
 	}
 }

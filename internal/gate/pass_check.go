@@ -202,9 +202,9 @@ func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 		case len(pending.Confirmed) > 0:
 			return verdict(Pending, "Confirmed by "+names(pending.Confirmed)+"; it waits for "+pending.Waits+".", r.Link)
 		case p.Policy.GitHubReviews:
-			return verdict(Failure, "It "+summary+": an approver must approve it here, or press Confirm in Slack.", r.Link)
+			return verdict(Failure, p.Policy.forChange(pending).withTally("It "+summary+": an approver must approve it here, or press Confirm in Slack"), r.Link)
 		default:
-			return verdict(Failure, "It "+summary+": an approver must press Confirm in Slack.", r.Link)
+			return verdict(Failure, p.Policy.forChange(pending).withTally("It "+summary+": an approver must press Confirm in Slack"), r.Link)
 		}
 	}
 	switch {
@@ -244,7 +244,7 @@ func (p *pass) checkOwn(r Record, b Branch, pull Pull) finding {
 		return verdict(Pending, "It waits until the base's files are fixed.", r.Link)
 	}
 	if r.mergesUnruled(p.Policy, push) {
-		return verdict(Failure, "It adds "+r.name()+", which needs a ruling: an approver must rule on its card in Slack.", r.Link)
+		return verdict(Failure, r.standing(p.Policy).authority.withTally("It adds "+r.name()+", which needs a ruling: an approver must rule on its card in Slack"), r.Link)
 	}
 	if flaw := p.whyRebuild(push, pull); flaw != "" {
 		return verdict(Failure, "Do not merge: "+flaw+". The bot is rebuilding it.", r.Link)

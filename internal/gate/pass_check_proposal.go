@@ -2,7 +2,6 @@ package gate
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/register"
@@ -21,12 +20,11 @@ func (p *pass) checkProposal(r Record, entry register.RFC) finding {
 	case len(s.objections) > 0 && !s.decided():
 		return verdict(Failure, "It adds "+r.name()+", and "+actName(s.objections[0])+" is open. Answer it in Slack.", r.Link)
 	case len(s.decision) == 0 && p.Policy.GitHubReviews && p.takesReview(r, entry):
-		return verdict(Failure, "It adds "+r.name()+", which needs a ruling: an approver must approve it here, or rule on its card in Slack.", r.Link)
+		return verdict(Failure, s.authority.withTally("It adds "+r.name()+", which needs a ruling: an approver must approve it here, or rule on its card in Slack"), r.Link)
 	case len(s.decision) == 0:
-		return verdict(Failure, "It adds "+r.name()+", which needs a ruling: an approver must rule on its card in Slack.", r.Link)
+		return verdict(Failure, s.authority.withTally("It adds "+r.name()+", which needs a ruling: an approver must rule on its card in Slack"), r.Link)
 	case !s.decided():
-		missing := s.authority.lacking(actors(s.decision))
-		return verdict(Pending, fmt.Sprintf("%s; it waits for %d more %s.", deed, missing, message.Plural(missing, "approver", "approvers")), r.Link)
+		return verdict(Pending, deed+"; it waits for "+s.authority.awaited(actors(s.decision))+".", r.Link)
 	case len(due) == len(s.edits):
 		return verdict(Pending, deed+"; the waiting period runs until "+p.Policy.moment(s.waitEnds())+".", r.Link)
 	case r.Unwritten || !adds && !s.promoting() && entry.State != rules[s.decision[0].Kind].to:

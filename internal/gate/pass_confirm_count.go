@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/rfcgate/rfcgate/internal/message"
@@ -122,8 +121,8 @@ func (p *pass) waits(pending PendingConfirm, acts []Event) string {
 	if len(acts) == 0 {
 		return ""
 	}
-	if missing := p.Policy.forChange(pending).lacking(actors(acts)); missing > 0 {
-		return fmt.Sprintf("%d more %s", missing, message.Plural(missing, "approver", "approvers"))
+	if a := p.Policy.forChange(pending); !a.enough(actors(acts)) {
+		return a.awaited(actors(acts))
 	}
 	if requests := p.record(pending.Owner).changesRequested(pending.Pull); len(requests) > 0 {
 		return requests[0].By.Name + "'s request for changes to be resolved"

@@ -49,7 +49,7 @@ func (p *pass) continueOrAnnounce(owner *Record, pending PendingConfirm) Pending
 		}
 		p.reply(owner, Notice{Lines: []message.Line{line}, Diff: pending.diffFrom(earlier.text()), Confirm: pending.ref(owner.Announced)})
 	default:
-		p.reply(owner, Notice{Lines: []message.Line{pendingLine(p.Memory.Repo, pending)}, Broadcast: pending.Pull != 0})
+		p.reply(owner, Notice{Lines: []message.Line{pendingLine(p.Policy, p.Memory.Repo, pending)}, Broadcast: pending.Pull != 0})
 	}
 	return pending
 }

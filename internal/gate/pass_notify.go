@@ -82,13 +82,14 @@ func (p *pass) actNotice(r Record, act Event) Notice {
 		if warning := pending.otherName(p.Policy, addPeople(pending.Confirmed, act.By)); warning != "" {
 			line = line.Say(" " + warning)
 		}
-		return Notice{Lines: []message.Line{line}}
+		return Notice{Lines: []message.Line{line.Then(r.stillMissing(p.Policy, act))}}
 	case act.Kind == Approve:
 		// The rest of a quorum approves these particulars too. The thread also keeps
 		// them for the approver to reuse if the approval lapses.
 		if extras := act.Args.Extras(); extras != "" {
 			line = line.Say(" " + extras)
 		}
+		line = line.Then(r.stillMissing(p.Policy, act))
 		if act.Args.Decision != "" {
 			return Notice{Lines: []message.Line{line}, Quote: message.AddParagraph("**Decision.** "+act.Args.Decision, act.Args.Text)}
 		}

@@ -59,10 +59,7 @@ func (p *pass) reminder(r Record) (message.Line, []Person) {
 	}
 	card := r.Card(p.Policy, p.Memory)
 	line := message.Link(r.name(), r.Link).Say(" " + message.Excerpt(card.Title, 80) + ": ")
-	var people []Person
-	for _, id := range card.Turn {
-		people = append(people, Person{ID: id, Name: string(id)})
-	}
+	people := peopleOf(card.Turn)
 	confirmed, waiting := r.confirmedPull()
 	switch {
 	case r.Branch.Pull != 0:
@@ -73,6 +70,8 @@ func (p *pass) reminder(r Record) (message.Line, []Person) {
 		people = addPeople(people, confirmed.Confirmed...)
 	case len(card.Objections) > 0 && card.State == CardOpen:
 		line = line.Say("an objection is open.")
+	case len(card.Objections) == 0 && card.Tally != "":
+		line = line.Say(card.Tally + ".")
 	case len(card.Objections) == 0 && len(card.Turn) > 0:
 		line = line.Say("it waits for a ruling.")
 	default:

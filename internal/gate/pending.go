@@ -41,6 +41,8 @@ type PendingConfirm struct {
 	// Promotes is set where it makes or changes a decision, so that the policy's
 	// quorum and self-approval apply.
 	Promotes bool `json:"promotes,omitempty"`
+	// Scopes are review.Group's, and say which areas must agree.
+	Scopes [][]string `json:"scopes,omitempty"`
 	// Rewords is set where it changes a proposal too, so the wait starts at Since.
 	Rewords bool `json:"rewords,omitempty"`
 	// Merged is set where its pull request merged unconfirmed, and no RFC's state
@@ -152,7 +154,7 @@ func (r Record) tie(pending PendingConfirm, group review.Group) PendingConfirm {
 // pendingFor puts a group of changes into words for the card.
 func pendingFor(group review.Group) PendingConfirm {
 	pending := PendingConfirm{Marks: group.Marks, Exact: group.Exact(), ChangeDigest: group.Digest(), Summary: group.Summary(),
-		Promotes: group.Promotes(), Rewords: group.Rewords()}
+		Promotes: group.Promotes(), Rewords: group.Rewords(), Scopes: group.Scopes()}
 	shown := group.Shown()
 	pending.Quote, pending.Diff = shown.Quote, shown.Diff
 	pending.Facts, pending.Warnings, pending.Named = shown.Facts, shown.Warnings, shown.Approvers
@@ -169,5 +171,9 @@ func pendingState(contents *register.Register, entry register.RFC) PendingConfir
 // pendingHold is for a hold that no approver wrote through the bot.
 func pendingHold(entry register.RFC) PendingConfirm {
 	mark := review.HoldMark(entry)
-	return PendingConfirm{Marks: []string{mark}, ChangeDigest: register.Digest(mark), Holds: true, Summary: "holds " + entry.ID()}
+	pending := PendingConfirm{Marks: []string{mark}, ChangeDigest: register.Digest(mark), Holds: true, Summary: "holds " + entry.ID()}
+	if patterns := entry.AppliesTo(); len(patterns) > 0 {
+		pending.Scopes = [][]string{patterns}
+	}
+	return pending
 }

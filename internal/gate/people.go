@@ -15,6 +15,9 @@ type Person struct {
 	Name string `json:"name,omitempty"`
 	// Outsider marks guests, bots and people of other organisations.
 	Outsider bool `json:"outsider,omitempty"`
+	// Areas is set on the maker of a ruling, in a register that has areas. It names
+	// those of which they were then an approver, with spaces between; * is the register.
+	Areas string `json:"areas,omitempty"`
 }
 
 func (p Person) is(other Person) bool {
@@ -52,6 +55,15 @@ func userIDs(people []Person) []UserID {
 		}
 	}
 	return known
+}
+
+// peopleOf returns people of whom only the ids are known.
+func peopleOf(ids []UserID) []Person {
+	var people []Person
+	for _, id := range ids {
+		people = append(people, Person{ID: id, Name: string(id)})
+	}
+	return people
 }
 
 // without returns the people but for one.

@@ -14,6 +14,7 @@ type Policy struct {
 	// holds only those who are known, and nobody is taken to have left.
 	Unsure       bool
 	Quorum       int
+	Areas        []Area
 	SelfApproval bool
 	Wait         time.Duration
 	RemindAfter  time.Duration     // zero sends no reminders
@@ -40,6 +41,16 @@ type Policy struct {
 
 func (p Policy) addsToAuthor(r Record) bool {
 	return p.AuthorBranch || p.AuthorBranchInFolders && r.File.exists()
+}
+
+// Area is a part of the repository whose decisions have approvers of their own.
+// Its last three fields are as a Policy's.
+type Area struct {
+	Name      string
+	Paths     []string
+	Approvers []UserID
+	Unsure    bool
+	Quorum    int
 }
 
 // author returns the person behind a GitHub login.

@@ -28,12 +28,13 @@ func (w World) NewReviews() []NewReview {
 		return nil
 	}
 	var found []NewReview
+	anyone := w.Policy.anywhere()
 	for _, pull := range w.Snapshot.Pulls {
 		known := w.Memory.Reviews[pull.Number]
 		for _, v := range known.unjudged(pull) {
 			by := w.Policy.author(v.Login).ID
 			upToDate := known.Head != "" && (known.Head == pull.Head || known.Head == v.Commit || pull.State == PullMerged)
-			unsure := w.Policy.Unsure && !slices.Contains(w.Policy.Approvers, by)
+			unsure := anyone.unsure && !anyone.isApprover(Person{ID: by})
 			if by != "" && !unsure && (upToDate || w.isOwn(pull)) {
 				found = append(found, NewReview{ReviewRef{v.ID, pull.Number, v.Login, v.Commit, v.URL}, by, v, pull})
 			}

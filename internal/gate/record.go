@@ -86,6 +86,13 @@ type Record struct {
 	Branches  int       `json:"branches,omitempty"` // how many it has had
 	TakenOver TakenOver `json:"handed,omitzero"`
 
+	// Affects holds the "Applies to" of each decision that its promotion would supersede or amend.
+	Affects [][]string `json:"affects,omitempty"`
+	// Sought are the paths that its own "Applies to" relies on. Unmatched are the
+	// patterns whose paths the base lacks.
+	Sought    []string `json:"sought,omitempty"`
+	Unmatched []string `json:"unmatched,omitempty"`
+
 	Pending   []PendingConfirm `json:"asks,omitempty"`
 	Revisions []Revision       `json:"revisions,omitempty"`
 	// Conflicts are those of the awaited pull requests that git cannot merge.
@@ -237,7 +244,9 @@ func WatchFor(m Memory, records []Record) Watch {
 				watch.Reviewed = append(watch.Reviewed, act.Args.Review.Pull)
 			}
 		}
+		watch.Sought = append(watch.Sought, r.Sought...)
 	}
+	watch.Sought = distinct(watch.Sought)
 	slices.Sort(watch.Pulls)
 	watch.Pulls = slices.Compact(watch.Pulls)
 	watch.Awaited = slices.Compact(slices.Sorted(slices.Values(watch.Awaited)))

@@ -36,6 +36,8 @@ type Watch struct {
 	Reviewed []PullNumber
 	// Judged are the ids of the reviews whose commits need no reading.
 	Judged []int64
+	// Sought are paths to look for on the base.
+	Sought []string
 	// Thorough asks to read again what is otherwise remembered, such as statuses.
 	Thorough bool
 }
@@ -59,6 +61,8 @@ type Snapshot struct {
 	Pulls []Pull
 	// Branches holds the heads of those of Watch.Branches that exist.
 	Branches map[string]SHA
+	// Absent are those of Watch.Sought that the base lacks.
+	Absent []string
 	// Queue lists the commits that the merge queue is testing.
 	Queue []QueueCommit
 }

@@ -34,6 +34,10 @@ type standing struct {
 	changer   Person
 	wait      time.Duration
 	authority authority
+	// quorumMet is set if the makers of the decision are enough for authority.
+	quorumMet bool
+	// scopes are the lists of "Applies to" that authority follows from.
+	scopes [][]string
 }
 
 // staleAct is an act that the next pass will end, and how.
@@ -83,7 +87,14 @@ func (r Record) standing(p Policy) standing {
 		}
 	}
 	s.authors = addPeople(s.authors, actors(slices.Concat(ofKind(s.edits, Raise), ofKind(s.edits, Revise)))...)
-	s.authority = p.forRFC(s.authors)
+	if len(p.Areas) > 0 && s.known {
+		s.scopes = append([][]string{s.entry.AppliesTo()}, r.Affects...)
+		for _, act := range s.decision {
+			s.scopes = append(s.scopes, act.Args.Affects...)
+		}
+	}
+	s.authority = p.over(s.authors, s.scopes...)
+	s.quorumMet = s.authority.enough(actors(s.decision))
 	return s
 }
 
@@ -98,7 +109,7 @@ func (s *standing) replay(act Event, at target) {
 		s.waiting = append(s.waiting, act)
 	case !act.Kind.fits(s.entry.State):
 		s.drop(Superseded, "the register now says that the RFC is "+string(s.entry.State), act)
-	case act.Seen != s.entry.Digest() && !s.overwritesNothing(act, at.file):
+	case act.Seen != s.entry.Digest() && !s.overwritesNothing(act, at.file), act.isRuling() && !s.sameScope(act, at.file):
 		s.drop(Lapsed, proposalChanged, act)
 	case act.Kind.decides():
 		if len(s.decision) > 0 && (act.Kind != Approve || s.decision[0].Kind != Approve) {
@@ -111,6 +122,16 @@ func (s *standing) replay(act Event, at target) {
 }
 
 const proposalChanged = "the proposal changed before it landed"
+
+// sameScope reports whether the entry applies to what it did when it was ruled on.
+// The digest cannot tell: it ignores a space that cuts one path into two.
+func (s *standing) sameScope(act Event, file ProposalFile) bool {
+	if act.Args.Shown == s.entry.Text {
+		return true
+	}
+	shown, ok := file.parse(act.Args.Shown)
+	return !ok || slices.Equal(shown.AppliesTo(), s.entry.AppliesTo())
+}
 
 // overwritesNothing reports whether an act is a revision of the very words that
 // the entry has, though something else in it has changed: a settlement has lapsed, say.
@@ -181,7 +202,7 @@ func (s standing) promoting() bool { return len(s.decision) > 0 && s.decision[0]
 // merge, stands in its way.
 func (s standing) decided() bool {
 	if s.promoting() {
-		return s.authority.enough(actors(s.decision)) && len(s.objections) == 0
+		return s.quorumMet && len(s.objections) == 0
 	}
 	return len(s.decision) > 0
 }

@@ -250,7 +250,7 @@ func (c *channel) Person(_ context.Context, id gate.UserID) (gate.Person, error)
 	return gate.Person{ID: id, Name: string(id)}, nil
 }
 
-func (c *channel) Approvers(context.Context) ([]gate.UserID, error) {
+func (c *channel) Approvers(context.Context, string) ([]gate.UserID, error) {
 	return []gate.UserID{approver.ID, approver2.ID}, nil
 }
 

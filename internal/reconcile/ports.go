@@ -45,7 +45,8 @@ type MessageID string
 type Channel interface {
 	// Approvers expands the configured people and groups. It answers from memory
 	// where it can, as acts wait on it. With an error it returns those it knows.
-	Approvers(ctx context.Context) ([]gate.UserID, error)
+	// An empty area stands for the register itself.
+	Approvers(ctx context.Context, area string) ([]gate.UserID, error)
 	// Person looks someone up. One whom the service does not know is an Outsider.
 	Person(ctx context.Context, id gate.UserID) (gate.Person, error)
 	// PostCard and UpdateCard keep revision with the message, for FindCards.

@@ -3,6 +3,8 @@ package reconcile
 import (
 	"context"
 	"log/slog"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -14,7 +16,7 @@ import (
 type Settings struct {
 	Name, Repo, Dir, Base string
 	Channel               string // its id
-	// Policy leaves Approvers empty: the channel supplies them.
+	// Policy leaves Approvers empty, its areas' too: the channel supplies them.
 	Policy gate.Policy
 	// Poll is the longest time between passes. Sweep is how often the bot reads its
 	// own cards and statuses back; in between, it trusts that they are as it left them.
@@ -79,7 +81,18 @@ func rfcAttr(n register.RFCNumber) slog.Attr {
 // policy returns the rules, with the approvers as they are now.
 func (r *Register) policy(ctx context.Context) gate.Policy {
 	policy := r.settings.Policy
-	approvers, err := r.channel.Approvers(ctx)
+	policy.Areas = slices.Clone(policy.Areas)
+	// Together, so that a stalled Slack costs one wait and not one for each area.
+	var lookups sync.WaitGroup
+	for i := range policy.Areas {
+		lookups.Go(func() {
+			area := &policy.Areas[i]
+			approvers, err := r.channel.Approvers(ctx, area.Name)
+			area.Approvers, area.Unsure = approvers, err != nil
+		})
+	}
+	approvers, err := r.channel.Approvers(ctx, "")
+	lookups.Wait()
 	policy.Approvers, policy.Unsure = approvers, err != nil
 	return policy
 }

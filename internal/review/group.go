@@ -29,6 +29,8 @@ type RFCChange struct {
 	NeedsRuling bool
 	// record is After as an ADR, where it is its own record and has had its ruling.
 	record register.ADR
+	// wasRecord is Before as an ADR, likewise.
+	wasRecord register.ADR
 }
 
 // ADRChange is one ADR before and after a change.
@@ -75,6 +77,11 @@ func (c comparison) groups() []Group {
 		if part.NeedsRuling = !c.rfcIsHarmless(part); part.NeedsRuling {
 			if own := c.after.FindADR(part.After.Path); ownRecords(c.after) && len(own) == 1 && (part.Base >= 0 || part.After.Resolution() != "") {
 				part.record = own[0]
+			}
+			if part.Before.State == register.Promoted && ownRecords(c.before) {
+				for _, own := range c.before.FindADR(part.Before.Path) {
+					part.wasRecord = own
+				}
 			}
 			needs = addGroup(needs, Group{RFCs: []RFCChange{part}, Marks: []string{rfcMark(c.after, part.After)}})
 		} else if overlap(part.After.ADRIDs(), changed) {
@@ -166,7 +173,7 @@ func (n Group) NewProposal() (register.RFC, bool) {
 // Promotes reports whether the group makes or changes a decision.
 func (n Group) Promotes() bool {
 	return len(n.ADRs)+len(n.Files) > 0 || slices.ContainsFunc(n.RFCs, func(part RFCChange) bool {
-		return part.NeedsRuling && (part.After.State == register.Promoted || part.After.State == register.Unknown)
+		return part.NeedsRuling && (part.After.State == register.Promoted || part.After.State == register.Unknown || part.wasRecord.Text != "")
 	})
 }
 

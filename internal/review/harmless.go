@@ -36,7 +36,7 @@ func (c comparison) rfcIsHarmless(change RFCChange) bool {
 	case is.State == register.Parked:
 		return sameStatus && c.onlyGainsNotes(before.Resolution, after.Resolution)
 	}
-	return c.sameText(was.Title, is.Title) && c.sameText(before.Above, after.Above) && c.onlyGainsNotes(before.Resolution, after.Resolution)
+	return slices.Equal(was.AppliesTo(), is.AppliesTo()) && c.sameText(was.Title, is.Title) && c.sameText(before.Above, after.Above) && c.onlyGainsNotes(before.Resolution, after.Resolution)
 }
 
 // saysOpen is saysUndecided, with the words that the team had mapped before the change.
@@ -57,7 +57,8 @@ func pointsOrRules(o register.Outline) bool {
 func (c comparison) adrIsHarmless(change ADRChange) bool {
 	was, is := change.Before, change.After
 	return was.Text != "" && was.Status == is.Status && was.Date == is.Date && c.sameText(was.Title, is.Title) &&
-		slices.EqualFunc(links(was), links(is), c.samePointers) && c.sameText(was.Text, is.Text)
+		slices.EqualFunc(links(was), links(is), c.samePointers) && c.sameText(was.Text, is.Text) &&
+		(was.Text == is.Text || slices.Equal(was.AppliesTo(), is.AppliesTo()))
 }
 
 // outline is an RFC's outline, in which an appendix is set apart only if it could

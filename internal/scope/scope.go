@@ -54,6 +54,15 @@ func Quote(name string) string {
 	return "/" + b.String()
 }
 
+// Stem returns the file or folder within which all that a pattern covers lies. The root is "".
+func Stem(pattern string) string {
+	stem := clean(pattern)
+	if at := strings.IndexAny(stem, wildcards+`\`); at >= 0 {
+		return clean(path.Dir(stem[:at] + "_"))
+	}
+	return stem
+}
+
 // clean returns a path with no slash at either end. The root is "".
 func clean(name string) string { return path.Clean("/" + name)[1:] }
 

@@ -23,7 +23,7 @@ func (s Subject) row() richtext.Paragraph {
 	}
 	runs = append(runs, titleRuns(richtext.Text(" "+richtext.Clip(s.Title, 120)))...)
 	runs = append(runs, richtext.Text(" · "), richtext.Italic(s.stateWords()))
-	return richtext.Paragraph{Kind: richtext.Line, Runs: append(runs, remark(s.Standing.Note)...)}
+	return richtext.Paragraph{Kind: richtext.Line, Runs: append(runs, remark(cmp.Or(s.Tally, s.Standing.Note))...)}
 }
 
 const endedMark = "🗄️"
