@@ -362,3 +362,28 @@ func TestAFileThatCanNoLongerBeReadIsNotTakenForDeleted(t *testing.T) {
 	w.land()
 	w.wantSettled("Hooks", gate.CardPromoted)
 }
+
+func TestProposalsThatShareTheirTextOrTheirNameGetACardEach(t *testing.T) {
+	w := newFolderWorld(t, "", nil)
+	for i, file := range [][2]string{{"0000-a", "One"}, {"0000-b", "One"}, {"0000-a", "Two"}} {
+		files := with(w.base(), "text/"+file[0]+".md", []byte("# Summary\n\n"+file[1]+".\n"))
+		pull := w.world.open("author", fmt.Sprint("branch", i), w.commit(files), w.head)
+		w.pass()
+		w.wantCheck(pull, gate.Failure, "It adds "+file[0]+", which needs a ruling")
+	}
+	if len(w.records) != 4 {
+		t.Fatalf("there are %d records, want one for the base's file and one for each proposal", len(w.records))
+	}
+}
+
+func TestARulingWrittenBeforeItsCardHadALinkOutlastsAPush(t *testing.T) {
+	w := newFolderWorld(t, "", nil)
+	pull := w.offer("0000-hooks", "Hooks")
+	key := w.titled("Hooks").Key
+	w.record(key).Link = ""
+	w.rule(approver, gate.Approve, "Hooks", gate.Args{})
+	w.record(key).Link = "https://chat.example/late"
+	w.pushTo(pull, w.commits[pull.Head])
+	w.pass()
+	w.wantCheck(pull, gate.Success, "approved")
+}

@@ -168,7 +168,11 @@ func (p *pass) planAuthorBranch(r *Record) {
 	if !adds && written == nil || pull.Draft || pull.Change == nil || pull.Change.Unreadable != "" || p.behindAdded(*r, pull) {
 		return
 	}
-	due := p.due(*r)
+	linked := *r
+	if written != nil {
+		linked.Link = written.Link // a link to the card that came later is no reason for other lines
+	}
+	due := p.due(linked)
 	if len(due) > 1 && due[len(due)-1][0].Kind.decides() {
 		due = due[:len(due)-1] // a decision has a commit of its own, which can be taken back alone
 	}
@@ -195,14 +199,14 @@ func (p *pass) planAuthorBranch(r *Record) {
 	case len(files.Changed(head)) == 0:
 		p.reject(r, Superseded, "it leaves the files as they are", slices.Concat(due...)...)
 	default:
-		push.Parent, push.At = pull.Head, p.Now
+		push.Parent, push.At, push.Link = pull.Head, p.Now, linked.Link
 		w := Write{Step: StepAdd, Key: r.Key, Branch: pull.Branch, Pull: pull.Number, Lease: pull.Head, Push: push,
 			Commit: commitOf(pull.Head, head, files), Patch: patch.Between(from.Content, files.Content, r.File.Path, push.Path)}
 		if w.Description = p.describeTakingBack(*r); len(due) > 0 {
 			w.Description = p.describe(*r, due)
 		}
 		for _, intent := range r.Added {
-			if intent.Parent == push.Parent && intent.sameActs(push) {
+			if intent.Parent == push.Parent && intent.Link == push.Link && intent.sameActs(push) {
 				w.Push.Head = intent.Head
 			}
 		}

@@ -119,6 +119,9 @@ func (p *pass) findRaised(pull Pull, reviewed *review.Review, entry register.RFC
 		case !ok:
 		case r.Where == pull.Number:
 			own, texts = append(own, r), append(texts, known)
+		case r.File.exists() && r.Home == homePull && p.pulls[r.Where].State == PullOpen &&
+			(known.Digest() != entry.Digest() || known.Path != entry.Path && entry.Resolution() == ""):
+			// Two copies of one template may share their text or their name. Stacked ones share both.
 		case known.Digest() == entry.Digest() || known.Title == entry.Title && known.ID() == entry.ID():
 			if elsewhere == nil || tracked[r] {
 				elsewhere = r

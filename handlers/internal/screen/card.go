@@ -50,10 +50,13 @@ func (s Subject) unnumbered() bool {
 
 // shortID is the id where there is room for few letters.
 func (s Subject) shortID() string {
-	if s.unnumbered() {
-		return "Proposal"
+	switch {
+	case !s.unnumbered():
+		return s.ID()
+	case s.State == gate.CardPromoted:
+		return "Decision"
 	}
-	return s.ID()
+	return "Proposal"
 }
 
 func (s Subject) name() string { return s.shortID() + ": " + s.Title }
@@ -195,7 +198,9 @@ func (s Subject) byline(rfc register.RFC) []slack.Block {
 	if s.unnumbered() {
 		add(richtext.Text(richtext.Clip(s.ID(), 120)))
 	}
-	if rfc.Raised != "" {
+	if rfc.Raised != "" && rfc.Path != "" {
+		add(richtext.Text("Dated " + rfc.Raised)) // a ruling rewrites a file's date
+	} else if rfc.Raised != "" {
 		add(richtext.Text("Raised " + rfc.Raised))
 	}
 	for i, who := range s.Authors[:min(len(s.Authors), 5)] {

@@ -104,7 +104,8 @@ func TestASettlementAndAHoldReachTheAuthorAtOnce(t *testing.T) {
 		a.says("the new cluster ships", true)
 		a.Card(a.id, "held")
 		a.reword("three times", "twice")
-		a.Click(rig.Approver, a.Card(a.id, "held", "Changed since it was approved", "twice"), "approve")
+		a.Click(rig.Approver, a.Card(a.id, "held", "Changed since it was approved", "twice"), "approve_with_notes")
+		a.Submit(rig.Approver, nil)
 		a.promoted("Count each retry.", "twice")
 	})
 }

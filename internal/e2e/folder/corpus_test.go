@@ -31,7 +31,7 @@ func TestOneClickAndOneMergeOnRealFolders(t *testing.T) {
 		},
 		"log4brains": {
 			"docs/adr", "use-a-broker", "# Use a broker\n\n- Status: draft\n- Date: 2026-01-05\n", "\n## Context and Problem Statement\n\nOrders are lost.\n",
-			day + "-use-a-broker", day + "-use-a-broker", "# Use a broker\n\n- Status: accepted\n- Deciders: approver\n- Date: " + today() + "\n",
+			day + "-use-a-broker", day + "-use-a-broker", "# Use a broker\n\n- Status: accepted\n- Date: " + today() + "\n- Deciders: approver\n",
 		},
 		"arsnova": {
 			"docs/architecture/decisions", "XXXX-use-a-broker", "# ADR XXXX: Ein Broker\n\n## Status\nProposed\n\n## Datum\n2026-01-05\n", "\n## Kontext\nOrders are lost.\n",

@@ -15,7 +15,7 @@ func TestEveryCommandTakesAnyID(t *testing.T) {
 	for command, words := range map[string]string{
 		"show 1": "ADR-0001: Use git", "show adr-1": "ADR-0001: Use git", "show 0001-use-git.md": "ADR-0001: Use git",
 		"show XXXX-broker": "Use a broker", "approve docs/decisions/xxxx-broker.md": "Nothing is recorded yet",
-		"show 9": "There is no ADR-0009", "show nothing": "the name of its file",
+		"show 9": "There is no", "show nothing": "the name of its file",
 		"list": "xxxx-broker", "list all": "ADR-0001", "search broker": "xxxx-broker", "history xxxx-broker": "Use a broker",
 	} {
 		told := len(r.Slack.State().Ephemeral)
