@@ -211,7 +211,7 @@ func (l *loader) settleFolder(d *draft) {
 	}
 	shared := slices.ContainsFunc(l.registers, func(e *draft) bool { return e != d && e.repo.name == d.repo.name && e.Base == d.Base })
 	d.DirIsDefault = d.Dir == "" && d.Proposals == "" && !shared
-	d.Dir = cmp.Or(d.Proposals, d.Dir, "docs/arch-decisions")
+	d.Dir = cmp.Or(d.Proposals, d.Dir, defaultDir)
 }
 
 func (l *loader) checkRequired(d *draft) {
@@ -277,4 +277,14 @@ func (l *loader) impliedAPI() string {
 		}
 	}
 	return ""
+}
+
+const defaultDir = "docs/arch-decisions"
+
+// NamedDir returns the folder of RFC.md if one was named, and else "".
+func (r Register) NamedDir() string {
+	if r.Proposals != "" || r.DirIsDefault && r.Dir == defaultDir {
+		return ""
+	}
+	return r.Dir
 }

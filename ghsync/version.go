@@ -42,11 +42,7 @@ func (r *Repository) load(ctx context.Context, sha gate.SHA) (*version, error) {
 
 // givenLayout is as much of the layout as the settings write out.
 func (r *Repository) givenLayout() register.Layout {
-	given := register.Layout{Proposals: r.settings.Proposals, Ledger: r.settings.Ledger}
-	if given.Proposals == "" && !r.settings.DirIsDefault {
-		given.Dir = r.settings.Dir
-	}
-	return given
+	return register.Layout{Dir: r.settings.NamedDir(), Proposals: r.settings.Proposals, Ledger: r.settings.Ledger}
 }
 
 // loadBy fetches only the objects that the base does not share. With no layout, it

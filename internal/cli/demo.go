@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,7 +30,8 @@ func (a *app) demoCommand() *cobra.Command {
 of a page on which you play the people. It needs git, and no account or network.`,
 		Example: `  rfcgate demo
   rfcgate demo --repo ~/src/shop
-  rfcgate demo --repo ~/src/shop --dir design`,
+  rfcgate demo --repo ~/src/shop --dir design
+  rfcgate demo --repo ~/src/rfcs --proposals text`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log, err := a.logger("text", level)
@@ -39,6 +39,7 @@ of a page on which you play the people. It needs git, and no account or network.
 				return err
 			}
 			options.Register = sandbox.ReviewSettings
+			options.tryFolder = true
 			return a.withSandbox(cmd.Context(), options, func(box *sandbox.Sandbox) error {
 				// The bot sees none of the user's environment, so no real token or database.
 				settings, err := config.Load(config.Source{File: box.Config, Getenv: box.Getenv})
@@ -99,16 +100,20 @@ the repository's path, and the settings file and environment for serve or doctor
 // sandboxOptions adds the settings that say where the repository keeps its register.
 type sandboxOptions struct {
 	sandbox.Options
-	dir, ledger string
+	layout register.Layout
+	// tryFolder uses a folder of proposals that is found, which is otherwise only offered.
+	tryFolder bool
 }
 
 func sandboxFlags(cmd *cobra.Command, options *sandboxOptions) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Repo, "repo", "", "work on a copy of the files in `DIR` (default: a small sample)")
-	flags.StringVar(&options.dir, "dir", "", "the `FOLDER` of RFC.md in the repository (default: docs/arch-decisions)")
-	flags.StringVar(&options.ledger, "ledger", "", "the `PATH` of ADR.md, or of a folder of ADR files, in the repository (default: found)")
+	flags.StringVar(&options.layout.Dir, "dir", "", "the `FOLDER` of RFC.md in the repository (default: docs/arch-decisions)")
+	flags.StringVar(&options.layout.Proposals, "proposals", "", "the `FOLDER` with one file for each proposal, in place of RFC.md")
+	flags.StringVar(&options.layout.Ledger, "ledger", "", "the `PATH` of ADR.md, or of a folder of ADR files, in the repository (default: found)")
 	flags.StringVar(&options.State, "state", "", "keep the repository, settings and database in this new `DIR` (default: discard them)")
 	flags.IntVar(&options.Port, "port", 0, "the `PORT` on 127.0.0.1 (default: any free one)")
+	cmd.MarkFlagsMutuallyExclusive("dir", "proposals")
 	_ = cmd.MarkFlagDirname("repo")
 	_ = cmd.MarkFlagDirname("state")
 }
@@ -116,13 +121,23 @@ func sandboxFlags(cmd *cobra.Command, options *sandboxOptions) {
 // withSandbox keeps the stand-ins running until use returns, which may be after
 // ctx ends: a bot needs them while it finishes its work.
 func (a *app) withSandbox(ctx context.Context, options sandboxOptions, use func(*sandbox.Sandbox) error) (err error) {
-	for _, setting := range [][2]string{{"dir", options.dir}, {"ledger", options.ledger}} {
-		name, value := setting[0], filepath.ToSlash(setting[1])
-		if !fs.ValidPath(path.Clean(value)) {
-			return usagef("--%s takes a path from the repository's root, such as docs/design", name)
+	layout := &options.layout
+	settings := []struct {
+		name  string
+		value *string
+	}{{"dir", &layout.Dir}, {"proposals", &layout.Proposals}, {"ledger", &layout.Ledger}}
+	for _, s := range settings {
+		if *s.value = filepath.ToSlash(*s.value); !fs.ValidPath(path.Clean(*s.value)) {
+			return usagef("--%s takes a path from the repository's root, such as docs/design", s.name)
 		}
-		if value != "" {
-			options.Register += fmt.Sprintf("%s: %q\n", name, path.Clean(value))
+	}
+	found := ""
+	if options.Repo != "" {
+		found = options.survey()
+	}
+	for _, s := range settings {
+		if *s.value != "" {
+			options.Register += fmt.Sprintf("%s: %q\n", s.name, path.Clean(*s.value))
 		}
 	}
 	if options.State == "" {
@@ -137,33 +152,8 @@ func (a *app) withSandbox(ctx context.Context, options sandboxOptions, use func(
 		return err
 	}
 	defer box.Close()
-	if options.Repo != "" {
-		a.noteMissingRegister(options)
+	if found != "" {
+		a.notef("%s", found)
 	}
 	return use(box)
-}
-
-// noteMissingRegister explains an empty channel. That is no error: the first raise starts a register.
-func (a *app) noteMissingRegister(options sandboxOptions) {
-	root := os.DirFS(options.Repo)
-	files, err := register.Load(root, filepath.ToSlash(options.dir), filepath.ToSlash(options.ledger))
-	if _, found := files.Content[files.Register]; found || err != nil {
-		return // the bot reports files that it cannot read
-	}
-	if folder := register.FindProposals(root); folder != "" && options.dir == "" {
-		a.notef("%s has no %s, but %s has one file for each entry. To try that folder, run rfcgate init --proposals %[3]s there first.", options.Repo, files.Register, folder)
-		return
-	}
-	var elsewhere []string
-	for _, depth := range []string{"", "*/", "*/*/", "*/*/*/"} {
-		matches, _ := fs.Glob(root, depth+"RFC.md") // the pattern is well formed
-		for _, match := range matches {
-			elsewhere = append(elsewhere, "--dir "+path.Dir(match))
-		}
-	}
-	advice := "If the register is elsewhere, name its folder with --dir; or type /rfc raise to start one."
-	if len(elsewhere) > 0 {
-		advice = "To use an RFC.md that it does have, add " + strings.Join(elsewhere[:min(len(elsewhere), 5)], " or ")
-	}
-	a.notef("%s has no %s, so the channel starts with no cards. %s", options.Repo, files.Register, advice)
 }

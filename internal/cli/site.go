@@ -94,7 +94,7 @@ func (a *app) writeSite(ctx context.Context, options siteOptions) error {
 
 // buildSite makes the site of the sandbox's repository.
 func (options sandboxOptions) buildSite(repository fs.FS) (map[string][]byte, error) {
-	files, err := register.LoadLayout(repository, register.Layout{Dir: filepath.ToSlash(options.dir), Ledger: filepath.ToSlash(options.ledger)})
+	files, err := register.LoadLayout(repository, options.layout)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"strconv"
 
@@ -111,6 +112,9 @@ type (
 		Content string `json:"content"`
 		Branch  string `json:"branch"`
 		Message string `json:"message"`
+		// Files are more contents by path, and Delete the paths to remove.
+		Files  map[string]string `json:"files"`
+		Delete []string          `json:"delete"`
 	}
 	faultRequest struct {
 		Service string `json:"service"`
@@ -151,7 +155,11 @@ func (s *Sandbox) dismiss(_ context.Context, in dismissRequest) (reviewed, error
 }
 
 func (s *Sandbox) edit(_ context.Context, in editRequest) (committed, error) {
-	sha, err := s.Repo.Commit(fakegithub.Change{Branch: in.Branch, Files: map[string]string{in.Path: in.Content}, Message: in.Message, By: in.User})
+	files := map[string]string{}
+	if maps.Copy(files, in.Files); in.Path != "" || len(files)+len(in.Delete) == 0 {
+		files[in.Path] = in.Content // an empty path is refused
+	}
+	sha, err := s.Repo.Commit(fakegithub.Change{Branch: in.Branch, Files: files, Delete: in.Delete, Message: in.Message, By: in.User})
 	return committed{sha}, err
 }
 

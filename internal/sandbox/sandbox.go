@@ -35,6 +35,8 @@ type Options struct {
 	// path to add. With no Repo and nil Files, the sample is used.
 	Repo  string
 	Files map[string][]byte
+	// FirstFile is the one that the page opens on, if not the usual RFC.md.
+	FirstFile string
 	// Port is picked if zero.
 	Port int
 
@@ -73,9 +75,10 @@ type Sandbox struct {
 	GitHub *fakegithub.Server
 	Repo   *fakegithub.Repo
 
-	traffic traffic
-	server  *http.Server
-	closing sync.Once
+	firstFile string
+	traffic   traffic
+	server    *http.Server
+	closing   sync.Once
 }
 
 // Start serves until ctx ends or Close is called.
@@ -95,7 +98,7 @@ func Start(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another port", err)
 	}
-	s := &Sandbox{Info: Info{
+	s := &Sandbox{firstFile: cmp.Or(opts.FirstFile, "docs/arch-decisions/RFC.md"), Info: Info{
 		URL: "http://" + listener.Addr().String(), Config: filepath.Join(state, configFile), Git: filepath.Join(state, gitFolder),
 	}}
 	opts.Slack.BaseURL, opts.GitHub.BaseURL = s.URL, s.URL

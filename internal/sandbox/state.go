@@ -20,6 +20,8 @@ type Repository struct {
 	Name   string `json:"name"`
 	Branch string `json:"branch"`
 	Head   string `json:"head"`
+	// FirstFile is the one that the page opens on.
+	FirstFile string `json:"first_file"`
 }
 
 // State returns a snapshot.
@@ -36,7 +38,7 @@ func (s *Sandbox) visible() State {
 		State: s.Slack.State(),
 		Users: []string{"author", "member", "approver", "approver2"},
 		Pulls: s.Repo.Pulls(),
-		Repo:  Repository{s.Repo.Name(), s.Repo.DefaultBranch(), s.Repo.Head("")},
+		Repo:  Repository{s.Repo.Name(), s.Repo.DefaultBranch(), s.Repo.Head(""), s.firstFile},
 		Calls: []Call{}, Faults: s.traffic.failing(),
 	}
 }

@@ -52,3 +52,21 @@ func TestTheDemoSaysWhereItLookedAndCanBeToldWhere(t *testing.T) {
 		return strings.Contains(state, "Rule 1 applies")
 	})
 }
+
+func TestTheDemoUsesAFolderThatItFindsAndSaysWhatIsThere(t *testing.T) {
+	t.Parallel()
+	repo := t.TempDir()
+	folder := filepath.Join(repo, "docs", "adr")
+	same(t, "making a folder", os.MkdirAll(folder, 0o755), nil)
+	for name, status := range map[string]string{"0001-git.md": "accepted", "0002-cache.md": "proposed", "0003-odd.md": "pondered"} {
+		same(t, "writing", os.WriteFile(filepath.Join(folder, name), []byte("# Rule\n\n- Status: "+status+"\n\nIt is "+status+" here.\n"), 0o644), nil)
+	}
+	url, said := demo(t, "--repo", repo)
+	for _, words := range []string{"3 in all, 1 undecided", "docs/adr/0003-odd.md", "rfcgate init --proposals docs/adr"} {
+		same(t, words+" is in: "+said, strings.Contains(said, words), true)
+	}
+	rig.Eventually(t, "the card", func() bool {
+		_, state := rig.Get(url + "/control/state")
+		return strings.Contains(state, "It is proposed here.")
+	})
+}

@@ -1,7 +1,7 @@
-// GitHub's editor: a person's change to one file, as a commit or a pull request.
+// GitHub's editor: a person's change to one file or a new one, as a commit or a pull request.
 
 import { h, toast } from "./dom.js";
-import { read } from "./files.js";
+import { read, register } from "./files.js";
 import { act, world } from "./world.js";
 
 // withEndings undoes what a text area does to line endings. The lines above and
@@ -30,6 +30,7 @@ function destinations(pull) {
   const choice = (value, checked, ...label) => h("label", h("input", { type: "radio", name: "to", value, checked }), h("span", label));
   return h("div.ticks.grow", pull ? choice("branch", true, `Commit to pull request #${pull.number}`) : [
     choice("pull", true, "Open a pull request"),
+    choice("fork", false, "Open one from a fork"),
     choice("branch", false, "Commit straight to ", h("code", world.state.repo.branch)),
   ]);
 }
@@ -37,29 +38,34 @@ function destinations(pull) {
 // commit returns the view that shows the result, or nothing if it failed.
 async function commit({ path, pull }, content, to) {
   const message = `Edit ${path.split("/").pop()} by hand`;
-  const branch = to === "pull" ? `${world.user}/edit-${Date.now().toString(36)}` : pull?.branch;
+  const opens = to !== "branch";
+  const branch = opens ? `${world.user}${to === "fork" ? ":" : "/"}edit-${Date.now().toString(36)}` : pull?.branch;
   if (!(await act("edit", { path, content, branch, message }))) return null;
-  const made = to === "pull" ? await act("pull", { branch }) : pull;
+  const made = opens ? await act("pull", { branch }) : pull;
   return made ? { pull: made.number } : { path };
 }
 
 // editor makes the form for {path, pull, line, example}, or returns null once it
-// has shown why not. example rewrites the text to start from. leave gets the
+// has shown why not. With no path, it asks for that of a new file. example rewrites the text to start from. leave gets the
 // view to go to, or nothing to go back.
 export async function editor(what, leave) {
-  const { path, pull, line = 0, example = (text) => text } = what;
-  const current = () => read(path, pull?.branch).then((text) => text ?? "");
-  const before = await current().catch((error) => toast(`The file did not load: ${error.message}`));
+  const { pull, line = 0, example = (text) => text } = what;
+  const name = !what.path && h("input.grow", { name: "path", "aria-label": "The new file’s path", required: true, value: register().replace(/[^/]*$/, "") });
+  const path = () => what.path ?? name.value.trim();
+  const current = () => read(path(), pull?.branch).then((text) => text ?? "");
+  const before = name ? "" : await current().catch((error) => toast(`The file did not load: ${error.message}`));
   if (before === undefined) return null;
 
-  const area = h("textarea", { "aria-label": `The text of ${path}`, spellcheck: "false" });
+  const area = h("textarea", { "aria-label": `The text of ${what.path ?? "the new file"}`, spellcheck: "false" });
   area.value = example(before);
   start(area, before, line);
   const error = h("p.error", { role: "alert" });
 
   async function objection(content) {
     if (content === before) return "Nothing has changed yet.";
+    if (path().endsWith("/")) return "Give the file a name.";
     if ((await current()) === before) return "";
+    if (name) return "There is a file of that name already. Choose another.";
     return "Someone has changed this file since you began. Copy what you wrote, cancel, and edit it again.";
   }
 
@@ -69,13 +75,13 @@ export async function editor(what, leave) {
     form.ariaBusy = "true";
     const content = withEndings(area.value, before);
     error.textContent = await objection(content).catch((failure) => failure.message);
-    const to = !error.textContent && (await commit(what, content, new FormData(form).get("to")));
+    const to = !error.textContent && (await commit({ path: path(), pull }, content, new FormData(form).get("to")));
     form.ariaBusy = "false";
     if (to) leave(to);
   }
 
   const form = h("form.box.editor", { onsubmit: submit },
-    h("header", h("span.path.grow", `${pull?.branch ?? world.state.repo.branch}: ${path}`)),
+    h("header", h(name ? "span.path" : "span.path.grow", `${pull?.branch ?? world.state.repo.branch}: ${what.path ?? ""}`), name),
     area,
     h("div.row.buttons",
       destinations(pull),

@@ -4,9 +4,12 @@ import { h } from "./dom.js";
 import { markdown } from "./markdown.js";
 import { paint, request, world } from "./world.js";
 
-export const REGISTER = "docs/arch-decisions/RFC.md";
+// register is the path of RFC.md or, in a folder of proposals, of one of them.
+export const register = () => world.state.repo.first_file;
 
-const known = new Set([REGISTER, "docs/arch-decisions/ADR.md"]);
+export const inFolder = () => !register().endsWith("RFC.md");
+
+const known = new Set();
 const files = new Map(); // {text or error, head}, by path; the text of a missing file is null
 
 // remember adds a file to those on offer: the usual two, and any that a pull request or a link has named.
@@ -43,13 +46,17 @@ function drawFile(view, { text, error }, go, edit) {
     content(view, text));
 }
 
+// addButton opens the editor on a file whose path is yet to be typed.
+export const addButton = (edit, pull) => h("button.quiet", { "data-action": "add", onclick: () => edit({ pull }) }, "Add a file");
+
 export function fileRows(view, go, edit) {
   const { head, ...file } = files.get(view.path) ?? {};
   if (head !== world.state.repo.head) load(view.path).then(paint);
+  const offered = [...new Set([register(), ...(inFolder() ? [] : [register().replace(/RFC\.md$/, "ADR.md")]), ...known])];
   const choice = (path) =>
     h("button", { "data-action": path, title: path, "aria-pressed": String(path === view.path), onclick: () => go({ path }) }, path.split("/").pop());
   return [
-    { key: "files", data: [[...known], view.path], draw: () => h("nav.files", { "aria-label": "Files" }, [...known].map(choice)) },
+    { key: "files", data: [offered, view.path], draw: () => h("nav.files", { "aria-label": "Files" }, offered.map(choice), addButton(edit)) },
     { key: "file", data: [view, file], draw: () => drawFile(view, file, go, edit) },
   ];
 }

@@ -2,7 +2,7 @@
 
 import { byId, reveal, sync, tabs } from "./dom.js";
 import { editor } from "./editor.js";
-import { fileRows, load, REGISTER } from "./files.js";
+import { fileRows, load, register } from "./files.js";
 import { front } from "./panes.js";
 import { listRows, pullRows } from "./pulls.js";
 import { onChange, world } from "./world.js";
@@ -10,7 +10,7 @@ import { onChange, world } from "./world.js";
 const pane = byId("repository");
 
 // view is {pull: NUMBER}, {path: PATH, source}, {editor: ELEMENT}, or {} for the list of pull requests.
-let view = { path: REGISTER };
+let view;
 let newest = 0; // the last pull request that was noticed
 
 function go(to) {
@@ -36,13 +36,13 @@ export async function showFile(path, anchor) {
 }
 
 // editFile opens the editor on a file: {path, pull, line, example}. With a pull
-// request, it edits that one's branch.
+// request, it edits that one's branch. With no path, it adds a file.
 export async function editFile(what) {
-  const back = view.editor ? { path: what.path } : view;
+  const back = view.editor ? { path: what.path ?? register() } : view;
   const element = await editor(what, (to) => go(to ?? back));
   if (!element) return;
   go({ editor: element });
-  element.querySelector("textarea").focus();
+  element.querySelector(what.path ? "textarea" : "[name=path]").focus();
 }
 
 // locate reads the REF/PATH of a link.
@@ -61,7 +61,7 @@ export function showBlob(blob, anchor) {
 }
 
 // editBlob follows a link to GitHub's editor.
-export const editBlob = (blob, anchor) => editFile({ path: REGISTER, ...locate(blob), line: lineOf(anchor) });
+export const editBlob = (blob, anchor) => editFile({ path: register(), ...locate(blob), line: lineOf(anchor) });
 
 // turnToNewPull shows each new pull request as it opens, unless someone is writing.
 function turnToNewPull() {
@@ -81,10 +81,11 @@ function rows() {
 }
 
 onChange(() => {
+  view ??= { path: register() };
   turnToNewPull();
   tabs(byId("github-tabs"), [
     { id: "pulls", label: "Pull requests", count: world.state.pulls.filter((p) => p.state === "open").length },
     { id: "files", label: "Files" },
-  ], view.path || view.editor ? "files" : "pulls", (tab) => (tab === "files" ? showFile(REGISTER) : go({})));
+  ], view.path || view.editor ? "files" : "pulls", (tab) => (tab === "files" ? showFile(register()) : go({})));
   sync(pane, rows());
 });

@@ -2,7 +2,7 @@
 // the stand-ins' state, so it holds however the person got there.
 
 import { byId, h, sync } from "./dom.js";
-import { REGISTER } from "./files.js";
+import { inFolder, register } from "./files.js";
 import { suggest } from "./form.js";
 import { editFile, editing, showFile, showPull } from "./github.js";
 import { filesOf } from "./pulls.js";
@@ -37,7 +37,7 @@ function rule(card, action) {
 
 async function readLedger(card, pull) {
   const ledger = pull && filesOf(pull).findLast((path) => /(ADR|\/\d+-[^/]*)\.md$/.test(path));
-  await showFile(ledger ?? REGISTER.replace("RFC", "ADR"), card.text.match(/Promoted to (ADR-\d+)/)?.[1].toLowerCase());
+  await showFile(ledger ?? register().replace(/RFC\.md$/, "ADR.md"), card.text.match(/Promoted to (ADR-\d+)/)?.[1].toLowerCase());
   read = true;
   paint();
 }
@@ -50,7 +50,7 @@ function withdrawByHand(id) {
     .replace(/(\*\*Status:\*\* *).*?(?= ·|$)/m, "$1Withdrawn")
     .replace(/(<!--.*status: *)\w+/, "$1withdrawn")
     .replace(/^\*\*Resolution\.\*\*( —$)?/m, `**Resolution.** ${reason}`);
-  editFile({ path: REGISTER, example: (text) => text.replace(entry, withdrawn) });
+  editFile({ path: register(), example: (text) => text.replace(entry, withdrawn) });
 }
 
 const offers = (m, action) => m.blocks.some((block) => block.elements?.some((e) => e.action_id === action));
@@ -72,7 +72,7 @@ function next() {
   }
   if (read && !waiting) {
     const hint = "That is the whole loop. Now try to approve as member, open a card’s ⋯ menu, or go round the bot and edit the file.";
-    return { step: 4, hint, label: open && "Withdraw one by hand", run: () => withdrawByHand(id(open)) };
+    return { step: 4, hint, label: open && !inFolder() && "Withdraw one by hand", run: () => withdrawByHand(id(open)) };
   }
   if (promoted && !read) {
     return { step: 3, hint: `${id(promoted)} is promoted, and its decision is in git.`, label: "Read the ADR", run: () => readLedger(promoted, pullFor(promoted)) };

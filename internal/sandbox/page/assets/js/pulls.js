@@ -2,7 +2,7 @@
 
 import { changedFiles, drawDiff } from "./diff.js";
 import { h, toast } from "./dom.js";
-import { remember } from "./files.js";
+import { addButton, remember } from "./files.js";
 import { markdown, title } from "./markdown.js";
 import { reviewRows } from "./reviews.js";
 import { act, paint, request } from "./world.js";
@@ -76,6 +76,6 @@ export function pullRows(pull, back, editFile) {
     ...(pull.body ? [{ key: "body", data: [pull.number, pull.body], draw: () => note("Description", pull.body, false) }] : []),
     ...pull.comments.map((c, i) => ({ key: `comment ${i}`, data: c, draw: () => note(`${c.user} commented`, c.body, true) })),
     ...reviewRows(pull),
-    { key: "diff", data: [pull.number, pull.state, diff], draw: () => h("div.diff", drawDiff(diff, edit)) },
+    { key: "diff", data: [pull.number, pull.state, diff], draw: () => h("div.diff", drawDiff(diff, edit), edit && addButton(editFile, pull)) },
   ];
 }
