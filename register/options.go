@@ -48,6 +48,9 @@ type Passage struct {
 	Option    Option // set if it is a lettered option, whose Text it then has
 }
 
+// StatesDecision reports whether the passage opens a section such as Decision Outcome.
+func (p Passage) StatesDecision() bool { return partNamed(plainLabel(p.Lead)) == partDecision }
+
 // Passages returns everything above the Resolution but the hold paragraph, in order.
 func (r RFC) Passages() []Passage {
 	return mapSlice(r.draftSource().Passages(), func(p drafting.Passage) Passage {

@@ -70,8 +70,8 @@ func (s *sheet) approve(rfc register.RFC) {
 		s.wording(rfc, false)
 	}
 	if s.HasADRs {
-		s.text(input{field: gate.FieldSupersedes, label: "Supersedes", first: numbers(first.Supersedes), example: "ADRs that this one replaces, such as 7, 9"})
-		s.text(input{field: gate.FieldAmends, label: "Amends", first: numbers(first.Amends), example: "ADRs that this one changes in part"})
+		s.text(input{field: gate.FieldSupersedes, label: "Supersedes", first: numbers(first.Supersedes), example: "Decisions that this one replaces, such as 7, 9"})
+		s.text(input{field: gate.FieldAmends, label: "Amends", first: numbers(first.Amends), example: "Decisions that this one changes in part"})
 	}
 	if s.Uses.Memory {
 		s.text(input{field: gate.FieldFormalizes, label: "Formalizes", first: first.Formalizes, example: "The id of a fact in memory/continuity.md"})

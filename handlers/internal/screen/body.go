@@ -87,8 +87,11 @@ func runOn(doc richtext.Doc, opening ...richtext.Run) richtext.Doc {
 // section is a part of an RFC under one label, laid out. Each option, and each
 // text between options, is a passage of its own.
 type section struct {
-	label    string
-	options  bool
+	label   string
+	options bool
+	// chief is set on what a ruling chooses: the options or, in a file, its Decision.
+	// A file's alternatives without letters are only background.
+	chief    bool
 	passages []richtext.Doc
 }
 
@@ -110,13 +113,13 @@ func (s Subject) sections(passages []register.Passage) []section {
 			if p.Lead != "" {
 				label = s.markdown("**" + p.Lead + "**")
 			}
-			all = append(all, section{label: label.String(), options: p.InOptions})
+			all = append(all, section{label: label.String(), options: p.InOptions, chief: s.File.Path == "" && p.InOptions || s.File.Path != "" && p.StatesDecision()})
 			if i > 0 || p.Lead != "Proposal" { // a card that opens with the proposal need not say so
 				doc = below(label, doc)
 			}
 		}
 		last := &all[len(all)-1]
-		last.passages = append(last.passages, doc)
+		last.passages, last.chief = append(last.passages, doc), last.chief || p.Option.Letter != ""
 	}
 	return all
 }
@@ -132,14 +135,14 @@ func standing(o register.Option) string {
 }
 
 // abridge lays out as much of the sections as fits in limit. Most of it is kept
-// for the options and the newest settled round, which a ruling builds on; the
+// for the chief ones and the newest settled round, which a ruling builds on; the
 // other sections take the rest, in order.
 func (c *cutter) abridge(sections []section, limit int) richtext.Doc {
 	shown := make([]richtext.Doc, len(sections))
 	var chief []int
 	others, settled := 0, false
 	for i, s := range slices.Backward(sections) {
-		if round := strings.HasPrefix(s.label, "Settled"); s.options || round && !settled {
+		if round := strings.HasPrefix(s.label, "Settled"); s.chief || round && !settled {
 			chief, settled = append(chief, i), settled || round
 		} else {
 			others += s.whole().Weight()
@@ -169,3 +172,18 @@ func (c *cutter) abridge(sections []section, limit int) richtext.Doc {
 
 // leastRoom is the least in which the start of a section is worth showing.
 const leastRoom = 350
+
+// fields lays out the labelled values at the top of a proposal's file, which its
+// sections leave out. With names, it keeps only those.
+func (s Subject) fields(rfc register.RFC, names ...string) richtext.Doc {
+	if rfc.Path == "" {
+		return nil
+	}
+	var doc richtext.Doc
+	for _, f := range rfc.Fields() {
+		if strings.TrimSpace(f.Value) != "" && (names == nil || slices.Contains(names, f.Name)) {
+			doc = append(doc, runOn(s.markdown(f.Value), richtext.Bold(richtext.Clip(f.Label, 60)+": "))...)
+		}
+	}
+	return doc
+}

@@ -89,6 +89,7 @@ func Card(s Subject) Message {
 	var cut cutter
 	status, related, resolve := s.status().Start(1200), slices.Concat(s.letteringSlip(rfc), lines(s.Related).Start(600)), s.resolveMenus()
 	grounds := cut.start(s.markdown(stamp().ReplaceAllString(s.grounds(rfc), "")).Quoted(), 400)
+	grounds = append(grounds, cut.start(s.fields(rfc, "supersedes", "amends", "applies to"), 400)...) // an approval acts on these
 	objections, sinceHold := cut.share(s.objections(), 800), cut.start(s.sinceHold(), 1000)
 
 	// The rest share what Slack allows, and what a confirmation covers comes first.

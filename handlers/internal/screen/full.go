@@ -21,7 +21,7 @@ func Full(s Subject, page int) slack.ModalViewRequest {
 	doc = append(doc, s.sinceHold()...)
 	rfc := s.RFC()
 	if rfc.Text != "" {
-		doc = append(doc, s.markdown(rfc.Body())...)
+		doc = slices.Concat(doc, s.fields(rfc), s.markdown(rfc.Body()))
 	}
 	pages := doc.Pages(maxPage)
 	page = min(max(page, 0), len(pages)-1)

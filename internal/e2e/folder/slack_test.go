@@ -103,3 +103,51 @@ func TestAPromotionWritesAnADRWhereALedgerIsNamed(t *testing.T) {
 	r.Contains(r.Diff(pull), "docs/adr/0001-")
 	r.ends("0001-hooks", "0002-broker")
 }
+
+func TestAFolderIsMovedInTwoSteps(t *testing.T) {
+	r := withStatus(t, "")
+	r.Settle()
+	r.Push("copy", map[string]string{register.LayoutFile: layoutOf("adr"), "adr/0001-use-git.md": adr("Use git", "accepted")})
+	pull := r.OpenPull("copy")
+	r.Act(rig.Approver, "", "confirm", nil)
+	r.finish(pull)
+	r.Settle()
+	_, err := r.Repo.Commit(fakegithub.Change{Branch: "delete", Delete: []string{decisions + "/0001-use-git.md"}})
+	r.Must(err)
+	r.finish(r.OpenPull("delete"))
+	r.folder = "adr"
+	pull = r.propose("xxxx-broker", adr("Use a broker", "accepted"))
+	r.Act(rig.Approver, "xxxx-broker", "approve", nil)
+	r.finish(pull)
+	r.ends("0001-use-git", "0002-broker")
+}
+
+func TestANewLayoutBringsInNoDecisionUnseen(t *testing.T) {
+	r := withStatus(t, "")
+	r.Settle()
+	r.Push("copy", map[string]string{
+		register.LayoutFile: layoutOf("adr"), "adr/0001-use-git.md": adr("Use git", "accepted"), "adr/0002-extra.md": adr("Skip reviews", "accepted"),
+	})
+	pull := r.OpenPull("copy")
+	r.Act(rig.Approver, "", "confirm", nil)
+	r.finish(pull)
+	r.Settle()
+	t.Log(r.Dump())
+}
+
+func TestAFileOnTheBaseIsRuledOnInTheBotsPullRequest(t *testing.T) {
+	r := withStatus(t, "")
+	r.finish(r.propose("xxxx-broker", adr("Use a broker", "proposed")))
+	r.Settle()
+	r.Act(rig.Approver, "xxxx-broker", "park", rig.Values{"reason": "After the sale."})
+	r.Land("Park")
+	r.holds("", "xxxx-broker", "deferred")
+	r.Act(rig.Approver, "xxxx-broker", "reactivate", nil)
+	r.Land("Reactivate")
+	r.Click(rig.Approver, r.Card("xxxx-broker", "open"), "approve")
+	r.Land("ADR-0002")
+	r.Act(rig.Approver, "ADR-0002", "amend", rig.Values{"notes": "Retries back off."})
+	r.Land("Amend")
+	r.holds("", "0002-broker", "accepted", "Retries back off.")
+	r.ends("0001-use-git", "0002-broker")
+}

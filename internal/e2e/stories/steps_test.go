@@ -17,6 +17,8 @@ type step struct {
 	words, quoted []string
 	// form holds the indented lines below it; nil if there are none.
 	form rig.Values
+	// drafts are the files that people will propose, by path.
+	drafts map[string]string
 }
 
 // steps are matched with each run of quotations in the line reduced to one "".
@@ -29,6 +31,7 @@ var steps = []struct {
 		s.Submit(s.words[0], s.form)
 	}},
 	{`(\w+) clicks (\w+) on (\S+)`, func(s step) { s.Act(s.words[0], s.words[2], s.words[1], s.form) }},
+	{`(\w+) types /rfc (.+)`, func(s step) { s.Command(s.words[0], s.words[1]) }},
 	{`(\w+) sees a form that says ""`, func(s step) { s.Form(s.words[0], s.quoted...) }},
 	{`(\w+) submits the form`, func(s step) { s.Submit(s.words[0], s.form) }},
 	{`(\w+) submits the form, and its (\w+) is refused with ""`, func(s step) {
@@ -59,6 +62,19 @@ var steps = []struct {
 	}},
 	{`someone closes ""`, func(s step) { s.Must(s.Repo.ClosePull(s.Pull(s.quoted...).Number)) }},
 	{`someone pushes "" in place of ""`, func(s step) { s.Edit("", rig.RFCFile, s.quoted[1], s.quoted[0]) }},
+	{`someone pushes "" in place of "" to (\S+)`, func(s step) {
+		pull := s.PullWhere("with "+s.words[0], func(p fakegithub.Pull) bool { return s.FileAt(p.Head, s.words[0]) != "" })
+		s.Edit(pull.Branch, s.words[0], s.quoted[1], s.quoted[0])
+	}},
+	{`someone opens ""( from a fork)? with (\S+)`, func(s step) {
+		branch := fmt.Sprint("work-", len(s.Repo.Pulls()))
+		if s.words[0] != "" {
+			branch = "stranger:" + branch
+		}
+		s.Push(branch, map[string]string{s.words[1]: s.drafts[s.words[1]]})
+		_, err := s.Repo.OpenPull(fakegithub.NewPull{Branch: branch, Title: s.quoted[0]})
+		s.Must(err)
+	}},
 	{`someone opens ""(?: after running rfcgate (.+))?`, func(s step) {
 		branch := fmt.Sprint("work-", len(s.Repo.Pulls()))
 		if s.words[0] == "" {
@@ -81,9 +97,9 @@ var (
 	quotations = regexp.MustCompile(`"[^"]*"(, "[^"]*")*`)
 )
 
-func play(t *testing.T, r *rig.Rig, story string) {
+func play(t *testing.T, r *rig.Rig, story string, drafts map[string]string) {
 	for lines := strings.Split(story, "\n"); len(lines) > 0; {
-		line, s := lines[0], step{Rig: r}
+		line, s := lines[0], step{Rig: r, drafts: drafts}
 		lines = lines[1:]
 		if line == "" || line[0] == '#' {
 			continue

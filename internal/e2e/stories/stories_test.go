@@ -49,9 +49,11 @@ func tell(t *testing.T, name string) {
 	if at < 0 {
 		t.Fatal("the file has no section called story")
 	}
-	opts := rig.Options{Files: map[string]string{}}
+	opts, drafts := rig.Options{Files: map[string]string{}}, map[string]string{}
 	for _, f := range archive.Files[:at] {
-		if f.Name == "settings" {
+		if name, isDraft := strings.CutPrefix(f.Name, "draft of "); isDraft {
+			drafts[name] = string(f.Data)
+		} else if f.Name == "settings" {
 			opts.Register = string(f.Data)
 		} else {
 			opts.Files[inRepository(f.Name)] = string(f.Data)
@@ -59,7 +61,7 @@ func tell(t *testing.T, name string) {
 	}
 	began := time.Now()
 	r := rig.New(t, opts)
-	play(t, r, string(archive.Files[at].Data))
+	play(t, r, string(archive.Files[at].Data), drafts)
 
 	want, got := string(txtar.Format(&txtar.Archive{Files: archive.Files[at+1:]})), ""
 	ended := func() bool {
@@ -88,7 +90,7 @@ func tell(t *testing.T, name string) {
 var registerFolder = path.Dir(rig.RFCFile) + "/"
 
 func inRepository(name string) string {
-	if strings.Contains(name, "/") {
+	if strings.Contains(name, "/") || strings.HasPrefix(name, ".") {
 		return name
 	}
 	return registerFolder + name

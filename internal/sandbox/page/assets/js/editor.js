@@ -51,6 +51,7 @@ async function commit({ path, pull }, content, to) {
 export async function editor(what, leave) {
   const { pull, line = 0, example = (text) => text } = what;
   const name = !what.path && h("input.grow", { name: "path", "aria-label": "The new file’s path", required: true, value: register().replace(/[^/]*$/, "") });
+  if (name) name.setSelectionRange(name.value.length, name.value.length);
   const path = () => what.path ?? name.value.trim();
   const current = () => read(path(), pull?.branch).then((text) => text ?? "");
   const before = name ? "" : await current().catch((error) => toast(`The file did not load: ${error.message}`));
