@@ -32,9 +32,9 @@ type World struct {
 	Restored int64
 	// Judged are those of NewReviews that have just been judged. Records hold their acts.
 	Judged []JudgedReview
-	// Reviews spares work from one pass to the next. It may be nil.
-	Reviews *Reviews
-	Now     time.Time
+	// Cache spares work from one pass to the next. It may be nil.
+	Cache *Cache
+	Now   time.Time
 }
 
 // Fault is a call to GitHub that went wrong.
@@ -43,7 +43,7 @@ type Fault struct {
 	Fix   string // what a person must do; empty when waiting is enough
 }
 
-// Next says what a world calls for. It changes nothing but w.Reviews. The
+// Next says what a world calls for. It changes nothing but w.Cache. The
 // package's comment explains the order of the phases.
 func Next(w World) Plan {
 	p := newPass(w)
@@ -118,8 +118,8 @@ type pass struct {
 }
 
 func newPass(w World) *pass {
-	if w.Reviews == nil {
-		w.Reviews = &Reviews{}
+	if w.Cache == nil {
+		w.Cache = &Cache{}
 	}
 	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{},
 		unwritable: map[Key]Fault{}, takeovers: map[PullNumber]takeover{},
@@ -134,12 +134,12 @@ func newPass(w World) *pass {
 			p.pulls[pull.Number] = pull
 		}
 	}
-	if err := w.Reviews.setBase(w.Base); err != nil {
+	if err := w.Cache.setBase(w.Base); err != nil {
 		// A later release may refuse files that an earlier one stored.
 		p.Base = register.Files{}
-		_ = w.Reviews.setBase(p.Base)
+		_ = w.Cache.setBase(p.Base)
 	}
-	p.base, p.lastBase = w.Reviews.contents, w.Reviews.contents
+	p.base, p.lastBase = w.Cache.contents, w.Cache.contents
 	return p
 }
 
@@ -152,12 +152,12 @@ func (p *pass) readBase() bool {
 	}
 	fault := s.Unreadable
 	if fault.Cause == "" {
-		if err := p.Reviews.setBase(s.Files); err != nil {
+		if err := p.Cache.setBase(s.Files); err != nil {
 			fault = Fault{Cause: "The register on " + s.Repo.Base + " cannot be read: " + message.Sentence(err.Error()),
 				Fix: "Fix the file; rulings are kept, and wait until then."}
 		}
 	}
-	p.Reviews.setBroken(fault.Cause != "")
+	p.Cache.setBroken(fault.Cause != "")
 	if fault.Cause != "" {
 		p.Fault = fault
 		return false
@@ -167,7 +167,7 @@ func (p *pass) readBase() bool {
 		p.plan.Files = &s.Files
 	}
 	p.Memory.Path = s.Files.Register
-	p.base, p.baseRead = p.Reviews.contents, true
+	p.base, p.baseRead = p.Cache.contents, true
 	return true
 }
 
@@ -182,10 +182,10 @@ func (p *pass) finish() Plan {
 		}
 	}
 	if p.Snapshot != nil {
-		p.Reviews.prune()
+		p.Cache.prune()
 	}
 	if !slices.ContainsFunc(p.records, func(r *Record) bool { return len(r.Acts) > 0 }) {
-		p.Reviews.dropBase()
+		p.Cache.dropBase()
 	}
 	return p.plan
 }

@@ -140,7 +140,7 @@ func (p *pass) takeOutDecision(r *Record, pull Pull) {
 		without := pushed.After
 		if without.Content, there = added.Patch.TakeOut(without.Content); there {
 			p.pushed[pull.Number], p.onBranch[r.Key] = pushed, &decisionOnBranch{Added: added, without: without}
-			pull.Change = p.Reviews.same(&change)
+			pull.Change = p.Cache.same(&change)
 			p.pulls[pull.Number] = pull
 		}
 		return

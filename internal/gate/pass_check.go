@@ -111,7 +111,7 @@ func (p *pass) check(pull Pull) finding {
 	if pull.Change == nil {
 		return verdict(Success, "It does not touch the register or the ledger.", "")
 	}
-	reviewed := p.Reviews.of(pull.Change)
+	reviewed := p.Cache.review(pull.Change)
 	f := verdict(Success, "Nothing in it needs a ruling.", "")
 	var reasons []string
 	for _, fault := range p.faultsOf(pull) {
@@ -175,7 +175,7 @@ func (p *pass) checkRulings(pull Pull, reviewed *review.Review) []finding {
 		findings = append(findings, f)
 	}
 	if len(added) > 0 && !slices.ContainsFunc(findings, func(f finding) bool { return f.Verdict != Success }) {
-		for _, n := range p.Reviews.of(p.asPushed(pull)).Groups {
+		for _, n := range p.Cache.review(p.asPushed(pull)).Groups {
 			findings[0].marks = append(findings[0].marks, n.Marks...)
 		}
 	}
@@ -251,7 +251,7 @@ func (p *pass) checkOwn(r Record, b Branch, pull Pull) finding {
 	}
 	f := verdict(Success, message.Sentence(actClause(combine(due[len(push.Edits)-1]), r.name())), r.Link)
 	if len(p.Snapshot.Queue) > 0 && pull.Change != nil {
-		for _, n := range p.Reviews.of(pull.Change).Groups {
+		for _, n := range p.Cache.review(pull.Change).Groups {
 			f.marks = append(f.marks, n.Marks...)
 		}
 	}
@@ -278,7 +278,7 @@ func (p *pass) checkQueueCommit(commit QueueCommit, findings map[PullNumber]find
 	if commit.Change == nil {
 		return verdict(Success, "It does not touch the register or the ledger.", "")
 	}
-	reviewed := p.Reviews.of(commit.Change)
+	reviewed := p.Cache.review(commit.Change)
 	if faults := p.faults(reviewed); len(faults) > 0 {
 		return verdict(Failure, faults[0], "")
 	}
@@ -298,7 +298,7 @@ func (p *pass) checkQueueCommit(commit QueueCommit, findings map[PullNumber]find
 }
 
 // faultsOf returns the faults of a pull request as it is, with any lines of the bot's.
-func (p *pass) faultsOf(pull Pull) []string { return p.faults(p.Reviews.of(p.asPushed(pull))) }
+func (p *pass) faultsOf(pull Pull) []string { return p.faults(p.Cache.review(p.asPushed(pull))) }
 
 // faults returns all that fails a reviewed change whatever is ruled. The numbers
 // that it offers depend on the other pull requests, so no review holds them.

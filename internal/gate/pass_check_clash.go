@@ -54,7 +54,7 @@ func (p *pass) clashes() map[PullNumber][]message.Line {
 func (p *pass) claimants() []claimant {
 	var all []claimant
 	for _, pull := range p.peoplesPulls() {
-		reviewed := p.Reviews.of(pull.Change)
+		reviewed := p.Cache.review(pull.Change)
 		for _, c := range reviewed.Claims {
 			all = append(all, claimant{Claim: c, pull: pull.Number, fork: p.shuns(pull), decides: reviewed.PromotedTo(c.ADR)})
 		}

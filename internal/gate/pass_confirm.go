@@ -52,7 +52,7 @@ func (p *pass) findPending() {
 }
 
 func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
-	reviewed := p.Reviews.of(pull.Change)
+	reviewed := p.Cache.review(pull.Change)
 	if reviewed.Unreadable {
 		// Nothing is known of this head, so what was pending stays; the check fails meanwhile.
 		for _, r := range p.records {

@@ -46,7 +46,7 @@ func (p *pass) asksSomething(pull Pull) bool {
 	if pull.Change == nil {
 		return false
 	}
-	reviewed := p.Reviews.of(pull.Change)
+	reviewed := p.Cache.review(pull.Change)
 	return reviewed.Unreadable || len(reviewed.Raised)+len(reviewed.Revised)+len(reviewed.Groups) > 0
 }
 

@@ -60,7 +60,7 @@ func (p *pass) freeNumbers() pools {
 		if p.shuns(pull) {
 			continue
 		}
-		for _, c := range p.Reviews.of(pull.Change).Claims {
+		for _, c := range p.Cache.review(pull.Change).Claims {
 			rfcs.skip[c.RFC], adrs.skip[c.ADR] = true, true
 		}
 	}

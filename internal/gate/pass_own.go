@@ -233,8 +233,8 @@ func (p *pass) whyRebuild(push Push, pull Pull) string {
 		return "it would bring back commits that were force-pushed off the base"
 	case change.Renamed:
 		return "the base has renamed a file that it changes"
-	case !review.SameFiles(change.Before, p.Reviews.base):
-		if reviewed := p.Reviews.of(change); len(reviewed.Faults)+len(reviewed.Lost) > 0 {
+	case !review.SameFiles(change.Before, p.Cache.base):
+		if reviewed := p.Cache.review(change); len(reviewed.Faults)+len(reviewed.Lost) > 0 {
 			return "it no longer fits the base"
 		}
 	}

@@ -50,7 +50,7 @@ func (p *pass) trackPulls() {
 		if p.shuns(pull) {
 			continue
 		}
-		reviewed := p.Reviews.of(pull.Change)
+		reviewed := p.Cache.review(pull.Change)
 		p.raised[pull.Number] = map[string]*Record{}
 		for _, entry := range reviewed.Raised {
 			if r := p.trackRaised(pull, reviewed, entry, tracked); r != nil {
@@ -143,7 +143,7 @@ func (p *pass) dropRaised(r *Record) {
 	switch {
 	case !found && p.lagging(r.Moved):
 		return
-	case pull.State == PullOpen && pull.Change != nil && p.Reviews.of(pull.Change).Unreadable:
+	case pull.State == PullOpen && pull.Change != nil && p.Cache.review(pull.Change).Unreadable:
 		return // the next push may fix it
 	case pull.State == PullOpen || pull.State == PullMerged:
 		r.Note = link.Say(" no longer adds it.")

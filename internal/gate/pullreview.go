@@ -222,7 +222,7 @@ func (p *pass) noteReviewedHeads(all map[PullNumber]ReviewMemory) {
 		}
 	}
 	for _, pull := range p.peoplesPulls() {
-		if p.shuns(pull) || pull.Draft || p.Reviews.of(pull.Change).Unreadable {
+		if p.shuns(pull) || pull.Draft || p.Cache.review(pull.Change).Unreadable {
 			continue
 		}
 		known := all[pull.Number]
@@ -241,7 +241,7 @@ func (p *pass) noteReviewedHeads(all map[PullNumber]ReviewMemory) {
 // isBehind reports whether a change asks for a ruling on other text once it is merged than it does on its branch.
 func (p *pass) isBehind(change *Change) bool {
 	same := func(a, b review.Group) bool { return a.Digest() == b.Digest() && b.Matches(a.Exact()) }
-	merged := p.Reviews.of(change).Groups
+	merged := p.Cache.review(change).Groups
 	return len(merged) > 0 && !slices.EqualFunc(merged, change.onItsBranch().Groups, same)
 }
 
@@ -256,7 +256,7 @@ func (c *Change) onItsBranch() *review.Review {
 // soleProposal returns the open proposal whose file a pull request adds, if that is
 // all it does. Other files in the same folder, such as pictures, may come with it.
 func (p *pass) soleProposal(pull Pull) (Key, register.Digest) {
-	reviewed := p.Reviews.of(pull.Change)
+	reviewed := p.Cache.review(pull.Change)
 	another := func(group review.Group) bool { _, isNew := group.NewProposal(); return !isNew }
 	if len(reviewed.Raised) != 1 || len(reviewed.Revised) > 0 || slices.ContainsFunc(reviewed.Groups, another) || pull.MorePaths {
 		return "", ""

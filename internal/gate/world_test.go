@@ -49,7 +49,7 @@ type world struct {
 	records []gate.Record
 	events  []gate.Event
 	notices []gate.Notice
-	reviews gate.Reviews
+	cache   gate.Cache
 	wake    time.Time
 
 	down      bool // the repository cannot be read
@@ -176,7 +176,7 @@ func (w *world) snapshot() *gate.Snapshot {
 func (w *world) pass() {
 	w.Helper()
 	for range 20 {
-		world := gate.World{Policy: w.policy, Memory: w.memory, Records: slices.Clone(w.records), Base: w.stored, Reviews: &w.reviews, Now: w.now}
+		world := gate.World{Policy: w.policy, Memory: w.memory, Records: slices.Clone(w.records), Base: w.stored, Cache: &w.cache, Now: w.now}
 		if w.down {
 			world.Fault = gate.Fault{Cause: "GitHub does not answer."}
 		} else {

@@ -20,9 +20,9 @@ type gitLoop struct {
 	leader Leader
 	pacer  *pacer
 
-	base    *register.Files // as stored; nil until it is loaded
-	reviews gate.Reviews
-	swept   time.Time // when statuses were last read back
+	base  *register.Files // as stored; nil until it is loaded
+	cache gate.Cache
+	swept time.Time // when statuses were last read back
 	// reruns counts the passes in a row that asked for another at once.
 	reruns int
 
@@ -127,7 +127,7 @@ func (g *gitLoop) gather(ctx context.Context) (world gate.World, watch gate.Watc
 		world.Fault = g.readFault
 	}
 	world.Policy, world.Base, world.Faults = g.policy(ctx), *g.base, maps.Clone(g.faults)
-	world.Reviews, world.Now = &g.reviews, time.Now().UTC()
+	world.Cache, world.Now = &g.cache, time.Now().UTC()
 	return world, watch, ctx.Err()
 }
 
