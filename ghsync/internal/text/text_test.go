@@ -61,6 +61,11 @@ var (
 	trailer = regexp.MustCompile(`(?m)^[\w-]+: `)
 )
 
+func inEveryPart(lines []message.Line) gate.Comment {
+	rfc := gate.ReportedRFC{Heading: lines[0], Lines: lines}
+	return gate.Comment{Findings: lines, Report: []gate.ReportedRFC{rfc, rfc, rfc}, Uncounted: lines, InForce: lines, Proposed: lines}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
 		"fixes", "Closed:", "resolve", " ", " ", "\n", "\r", "\n\n", "#1", "o/r#1", "GH-1", "https://github.com/o/r/issues/1",
@@ -68,7 +73,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		about := saying("Raise " + strings.Join(rapid.SliceOfN(pieces, 1, 8).Draw(t, "pieces"), ""))
-		message, body, comment := Style{}.Message(about), Body(about), strings.TrimPrefix(Comment("c", gate.Comment{Findings: about.What}), Marker("c"))
+		message, body, comment := Style{}.Message(about), Body(about), strings.TrimPrefix(Comment("c", inEveryPart(about.What)), Marker("c"))
 		for _, written := range []string{message, body, comment} {
 			if found := obeyed.FindString(written); found != "" {
 				t.Fatalf("%q is live in %q", found, written)
@@ -92,7 +97,7 @@ func TestLongTextsFit(t *testing.T) {
 	for _, c := range []struct {
 		text  string
 		limit int
-	}{{Style{}.Title(about), 256}, {Body(about), 65_536}, {Comment("c", gate.Comment{Findings: about.What}), 65_536}} {
+	}{{Style{}.Title(about), 256}, {Body(about), 65_536}, {Comment("c", gate.Comment{Findings: about.What}), 65_536}, {Comment("c", inEveryPart(about.What)), 65_536}} {
 		if n := utf8.RuneCountInString(c.text); n > c.limit {
 			t.Errorf("%d characters, where %d fit", n, c.limit)
 		}
