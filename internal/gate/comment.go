@@ -75,7 +75,7 @@ func (p *pass) comment(pull Pull, governing []governor) (c Comment, ready bool) 
 			c.Report, ready = p.report(pull)
 		}
 		c.Uncounted = p.uncounted(pull)
-		c.InForce, c.Proposed = applying(governing, pull)
+		c.InForce, c.Proposed = p.Policy.applying(governing, pull)
 	}
 	if !p.Policy.Check {
 		return c, ready

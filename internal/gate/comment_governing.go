@@ -63,13 +63,18 @@ func (p *pass) governing() []governor {
 }
 
 // applying names the patterns that match and not the files, so most pushes leave the comment as it is.
-func applying(governing []governor, pull Pull) (inForce, proposed []message.Line) {
+func (p Policy) applying(governing []governor, pull Pull) (inForce, proposed []message.Line) {
 	if len(governing) == 0 {
 		return nil, nil
 	}
 	paths := scope.NewPaths(pull.Paths...)
+	covers := func(pattern string) bool {
+		return paths.Covered(pattern) || slices.ContainsFunc(p.Areas, func(area Area) bool {
+			return scope.Names(pattern, area.Name) && slices.ContainsFunc(area.Paths, paths.Covered)
+		})
+	}
 	for _, g := range governing {
-		matched := slices.DeleteFunc(slices.Clone(g.patterns), func(pattern string) bool { return !paths.Covered(pattern) })
+		matched := slices.DeleteFunc(slices.Clone(g.patterns), func(pattern string) bool { return !covers(pattern) })
 		if len(matched) == 0 || g.home == pull.Number {
 			continue
 		}

@@ -73,8 +73,8 @@ func (w World) Requests(v NewReview, who Person) (requests []Request, why string
 		return nil, ""
 	case v.review.Verdict == ReviewObjects:
 		return v.objections(records, who), ""
-	case w.isOwn(v.pull) || !w.mayRule(records, v.pull.Number, who):
-		return nil, ""
+	case w.isOwn(v.pull) || !w.Policy.anywhere().isApprover(who):
+		return nil, "" // an ordinary review of code
 	}
 	for _, r := range records {
 		for _, pending := range r.Pending {
@@ -91,14 +91,6 @@ func (r Record) bearsOn(pull PullNumber) bool {
 	_, pending := r.pendingIn(pull)
 	return pending || r.Home == homePull && r.Where == pull || r.Branch.Pull == pull ||
 		slices.ContainsFunc(r.Revisions, func(revision Revision) bool { return revision.Pull == pull })
-}
-
-// mayRule tells an approver from someone whose review is an ordinary one of code.
-func (w World) mayRule(records []Record, pull PullNumber, who Person) bool {
-	return slices.Contains(w.Policy.Approvers, who.ID) || slices.ContainsFunc(records, func(r Record) bool {
-		pending, found := r.pendingIn(pull)
-		return r.standing(w.Policy).authority.isApprover(who) || found && w.Policy.forChange(pending).isApprover(who)
-	})
 }
 
 // request leaves Ref.After zero: a reviewer has seen the text, and no ruling on a card.

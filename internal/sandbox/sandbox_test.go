@@ -115,3 +115,28 @@ func TestAStartThatCannotWorkSaysWhatToDo(t *testing.T) {
 		}
 	}
 }
+
+func TestAReviewIsTakenOnlyWhereGitHubWouldTakeIt(t *testing.T) {
+	t.Parallel()
+	box := start(t, sandbox.Options{Files: map[string][]byte{"a": []byte("old\n")}})
+	send(t, box, "POST", "/control/edit", `{"path": "a", "content": "new", "branch": "work"}`)
+	send(t, box, "POST", "/control/pull", `{"branch": "work", "user": "author"}`)
+	for body, want := range map[string]int{
+		`{"number": 1, "user": "approver", "state": "APPROVED"}`:                      200,
+		`{"number": 1, "user": "member", "state": "CHANGES_REQUESTED", "body": "No"}`: 200,
+		`{"number": 1, "user": "author", "state": "COMMENTED", "body": "Why?"}`:       200,
+		`{"number": 1, "user": "author", "state": "APPROVED"}`:                        422,
+		`{"number": 1, "user": "author", "state": "CHANGES_REQUESTED", "body": "No"}`: 422,
+		`{"number": 1, "user": "member", "state": "COMMENTED"}`:                       422,
+		`{"number": 1, "user": "member", "state": "DISMISSED"}`:                       422,
+		`{"number": 1, "user": "member", "state": "APPROVED", "commit": "abc"}`:       422,
+		`{"number": 2, "user": "member", "state": "APPROVED"}`:                        404,
+	} {
+		if got, answer := send(t, box, "POST", "/control/review", body); got != want {
+			t.Errorf("%s: got %d %s, want %d", body, got, answer, want)
+		}
+	}
+	if reviews := box.Repo.Pulls()[0].Reviews; len(reviews) != 3 {
+		t.Errorf("the pull request has %v", reviews)
+	}
+}

@@ -345,6 +345,22 @@ func TestAPullRequestIsToldOfTheDecisionsOnItsFiles(t *testing.T) {
 	}
 }
 
+func TestADecisionThatNamesAnAreaAppliesToItsPaths(t *testing.T) {
+	t.Parallel()
+	named := promotion(3, 2)
+	named.Draft.AppliesTo = "security"
+	s := start(t, rig.Options{Files: edited(t, history(t, 5), named), Register: twoAreas})
+	s.comment(s.offer("login", map[string]string{"auth/login.go": "package auth\n"}), "ADR-0002", "on security")
+}
+
+func TestAnApproverOfAnotherAreaIsToldWhyTheirReviewDidNotCount(t *testing.T) {
+	t.Parallel()
+	s := start(t, rig.Options{Register: twoAreas})
+	s.approveOnGitHub(s.promoting(), rig.Member)
+	s.Told(rig.Member, notCounted)
+	s.nothingCounted(1)
+}
+
 func TestDecisionsCostNoCallWhereTheyAreOffOrApplyToNothing(t *testing.T) {
 	for name, opts := range map[string]rig.Options{"off": {Files: governed(t), Register: "pull_requests: {decisions: false}"}, "none": {}} {
 		t.Run(name, func(t *testing.T) {

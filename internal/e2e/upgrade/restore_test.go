@@ -23,6 +23,8 @@ const format1 = "../../../testdata/format-1"
 // them. The bot has not started.
 func restore(t *testing.T, database string) *rig.Rig {
 	r := rig.New(t, rig.Options{Files: rig.OpenRFCs(0), Register: "quorum: 2\nremind_after: 0", Database: database, Stopped: true})
+	// A private one would get the report on people's pull requests, which is new.
+	r.Repo.Configure(fakegithub.Settings{Public: true})
 	fetch := exec.Command("git", "--git-dir", r.Git, "fetch", "--quiet", filepath.Join(format1, "repository.bundle"), "+refs/*:refs/*")
 	if output, err := fetch.CombinedOutput(); err != nil {
 		t.Fatalf("git fetch: %v: %s", err, output)
