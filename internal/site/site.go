@@ -151,7 +151,9 @@ func searchIndex(entries []*entry) ([]byte, error) {
 	rows := make([]row, len(entries))
 	for i, e := range entries {
 		rows[i] = row{e.ID, e.Title, e.Page, e.State, e.Status, e.Note, e.Date, e.Areas, "", e.Summary, e.text}
-		if e.Banner != nil && e.State != inForce && len(e.Banner.Links) > 0 {
+		if len(e.Decisions) > 0 {
+			rows[i].Instead = e.Decisions[0].Page
+		} else if e.State == retired && len(e.Banner.Links) > 0 {
 			rows[i].Instead = e.Banner.Links[0].Page
 		}
 	}
