@@ -67,7 +67,30 @@ func Merge(ancestor, ours, theirs Files) (Files, []Conflict, error) {
 	if merged.ledgerIsFolder() {
 		conflicts = append(conflicts, folderClashes(merged, ours, theirs)...)
 	}
-	return merged, conflicts, nil
+	return merged, append(conflicts, renamedTwice(ancestor, ours, theirs)...), nil
+}
+
+// renamedTwice finds the proposals whose files they renamed, and we renamed otherwise
+// or deleted. File by file that is no conflict, and leaves the proposal there twice.
+func renamedTwice(ancestor, ours, theirs Files) (conflicts []Conflict) {
+	goneTwice := func(name string) bool { return ours.Content[name] == nil && theirs.Content[name] == nil }
+	if !ancestor.Folder || !slices.ContainsFunc(theirs.Changed(ancestor), goneTwice) {
+		return nil
+	}
+	before, errBefore := Parse(ancestor)
+	after, errAfter := Parse(theirs)
+	if errBefore != nil || errAfter != nil {
+		return nil
+	}
+	for _, pair := range PairRFCs(before.RFCs, after.RFCs) {
+		if pair.Before < 0 || pair.After < 0 {
+			continue
+		}
+		if was, now := before.RFCs[pair.Before], after.RFCs[pair.After]; goneTwice(was.Path) && ours.Content[now.Path] == nil {
+			conflicts = append(conflicts, Conflict{now.ID(), was.Path + " was renamed on one side, and renamed or deleted on the other; keep one name"})
+		}
+	}
+	return conflicts
 }
 
 // pick returns the side that changed, and ours if both did.

@@ -342,6 +342,18 @@ func TestAPromotionByHandThatSupersedesTakesOneConfirm(t *testing.T) {
 	w.wantSettled("Hooks", gate.CardPromoted)
 }
 
+func TestAPromotionByHandThatTheBaseHasOvertakenGetsNoSecondCard(t *testing.T) {
+	w := newFolderWorld(t, "proposed", nil)
+	w.merge(w.offer("0000-hooks", "Hooks"))
+	late := w.propose("author", register.At{Path: w.dir + "/0000-hooks.md", Edit: register.Promote{Stamp: w.stamp()}})
+	w.rule(approver, gate.Approve, "Hooks", gate.Args{})
+	w.merge(w.pulls[2])
+	w.pass()
+	if w.wantCheck(late, gate.Failure, ""); len(w.records) != 2 {
+		t.Errorf("there are %d records, and the check says %q", len(w.records), late.Status.Reason)
+	}
+}
+
 func TestAFileThatCanNoLongerBeReadIsNotTakenForDeleted(t *testing.T) {
 	w := newFolderWorld(t, "proposed", nil)
 	w.merge(w.offer("0002-hooks", "Hooks"))
