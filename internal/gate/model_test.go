@@ -30,7 +30,7 @@ func TestNoStateChangesWithoutTheRulingThatPolicyRequires(t *testing.T) {
 			m := newModel(t, uint64(seed), reached)
 			defer func() {
 				if t.Failed() {
-					t.Logf("%+v\n%s\n%s", m.policy, strings.Join(m.story, "\n"), m.file(rfcFile))
+					t.Logf("%+v\n%s\n%s", m.policy, strings.Join(m.story, "\n"), m.base().Content)
 				}
 			}()
 			for range steps {
@@ -39,7 +39,7 @@ func TestNoStateChangesWithoutTheRulingThatPolicyRequires(t *testing.T) {
 		})
 	}
 	t.Log(reached)
-	for _, what := range []string{"Promoted", "Withdrawn", "Parked", "Open", "by a quorum", "after a wait", "confirmed", "outran", "refused"} {
+	for _, what := range []string{"Promoted", "Withdrawn", "Parked", "Open", "by a quorum", "after a wait", "confirmed", "outran", "refused", "on the author's branch"} {
 		if reached[what] == 0 && reached["steps"] >= 40*steps {
 			t.Errorf("no life reached %q", what)
 		}
@@ -63,6 +63,9 @@ type model struct {
 	serial  int
 	screens []screen
 	drawn   map[string]gate.Card
+	// newFile returns a proposal's file, where each has its own.
+	newFile func(topic string) (path, text string)
+	offers  map[gate.PullNumber]string // the topics that people's pull requests add
 
 	// seen is the base at the last pass. Since then, hasty says whether anything
 	// happened, edited what was reworded by hand, and owed what changed state
@@ -75,12 +78,22 @@ type model struct {
 
 func newModel(t *testing.T, seed uint64, reached map[string]int) *model {
 	m := &model{rand: rand.New(rand.NewPCG(seed, 1)), reached: reached, serial: 10,
-		drawn: map[string]gate.Card{}, edited: map[string]bool{}, owed: map[string]string{}}
-	m.world = newWorld(t, 2, func(p *gate.Policy) {
+		drawn: map[string]gate.Card{}, edited: map[string]bool{}, owed: map[string]string{}, offers: map[gate.PullNumber]string{}}
+	tune := func(p *gate.Policy) {
 		p.Approvers = []gate.UserID{"approver", "approver2", "approver3", "guest"}
 		p.Quorum, p.SelfApproval, p.Wait = pick(m, 1, 2), m.chance(2), pick(m, 0, time.Hour)
 		p.People = map[string]gate.UserID{"approver": approver.ID, "author": author.ID}
-	})
+	}
+	// RFC.md takes turns with folders whose files have a status, and have none.
+	if seed%2 == 0 {
+		m.world = newWorld(t, 2, tune)
+		m.policy.AuthorBranch = seed%4 == 0
+	} else {
+		folder := newFolderWorld(t, []string{"proposed", ""}[seed/2%2], tune)
+		m.world, m.newFile = folder.world, func(topic string) (string, string) {
+			return folder.dir + "/0000-" + strings.ToLower(strings.ReplaceAll(topic, " ", "-")) + ".md", strings.Replace(folder.text(topic), "0 of "+topic, "0", 1)
+		}
+	}
 	m.oracle = oracle{policy: &m.policy, raiser: map[string]gate.UserID{}, authors: map[string][]gate.UserID{}, written: map[string]time.Time{}}
 	m.look()
 	return m
@@ -101,6 +114,12 @@ func (m *model) step() {
 	switch n := m.rand.IntN(100); {
 	case n < 2 || len(m.cards()) == 0:
 		m.raise()
+	case n < 5:
+		m.offer()
+	case n < 9:
+		m.pushToOffer()
+	case n < 10:
+		pick(m, m.restore, m.breakBase)()
 	case n < 58:
 		m.click()
 	case n < 72:
@@ -143,7 +162,7 @@ func (m *model) look() {
 			m.oracle.unwrote(act.Args.Wording.Title, act.By.ID)
 		}
 	}
-	base := read(m.file(rfcFile))
+	base := readAll(m.base())
 	for topic := range m.edited {
 		if text := base[topic].text; text != m.seen[topic].text {
 			m.oracle.lapse(topic, func(d *deed) bool { return d.text != text })
@@ -153,7 +172,8 @@ func (m *model) look() {
 		card := m.draw(r)
 		state := strings.ToLower(base[card.Title].state)
 		final := card.State == gate.CardPromoted || card.State == gate.CardWithdrawn || card.State == gate.CardParked
-		if final && string(card.State) != state || card.State == gate.CardOpen && state != "open" && state != "" {
+		refused := m.newFile != nil && state == "" && card.State != gate.CardPromoted // with no status to write it in
+		if final && string(card.State) != state && !refused || card.State == gate.CardOpen && state != "open" && state != "" {
 			m.Fatalf("the card of %s is %s, and the base says %q", card.Title, card.State, state)
 		}
 		asks := slices.ContainsFunc(r.Pending, func(ask gate.PendingConfirm) bool { return ask.Pull == 0 })
@@ -217,7 +237,11 @@ func (m *model) click() {
 	case req.Kind == gate.Revise:
 		req.Args = gate.Args{Wording: register.Wording{Title: on.Title, Proposal: fmt.Sprintf("Version %d.", m.next())}}
 	case req.Kind == gate.Settle:
-		req.Args.Text = fmt.Sprintf("Answer %d.", m.next())
+		d.words = fmt.Sprintf("Answer %d.", m.next())
+		req.Args.Text = d.words
+	case req.Kind == gate.Hold:
+		d.words = fmt.Sprintf("Condition %d.", m.next())
+		req.Args.Text = d.words
 	}
 	act, err := m.accept(req)
 	if err != nil {
@@ -247,7 +271,7 @@ func (m *model) acknowledged(req gate.Request, act gate.Event, d *deed) {
 	if !anyone && (req.By.Outsider || !m.oracle.approves(d.by)) {
 		m.Fatalf("%s may not %s", req.By.Name, act.Kind)
 	}
-	if act.Kind == gate.Confirm && d.text == read(m.file(rfcFile))[d.topic].text {
+	if act.Kind == gate.Confirm && d.text == readAll(m.base())[d.topic].text {
 		delete(m.owed, d.topic) // the ruling came late, but before the bot looked
 	}
 	m.oracle.deeds = append(m.oracle.deeds, d)
@@ -259,22 +283,26 @@ func (m *model) mergeOne() {
 	if len(green) == 0 {
 		return
 	}
-	pull, before := pick(m, green...), read(m.file(rfcFile))
+	pull, before := pick(m, green...), readAll(m.base())
 	if !m.merge(pull) {
 		return
 	}
 	m.tell("merge %s", pull.Number)
-	after := read(m.file(rfcFile))
+	after := readAll(m.base())
 	for _, topic := range slices.Sorted(maps.Keys(after)) {
 		was, existed := before[topic]
 		if !existed {
 			was.state = "Open"
 		}
-		if pull.Author != "" && was.text != after[topic].text {
+		if pull.Author != "" && m.offers[pull.Number] != topic && was.text != after[topic].text {
 			m.reworded(topic, after[topic].text, pull.Author)
 		}
+		change := merge{topic: topic, before: was, after: after[topic], pull: pull.Number, at: m.now, hasty: m.hasty}
+		if err := m.oracle.allowNotes(change); err != nil && pull.Author == "" && !m.hasty {
+			m.Fatalf("%s was green, but %v", pull.Number, err)
+		}
 		if was.state != after[topic].state {
-			m.judge(merge{topic: topic, before: was, after: after[topic], pull: pull.Number, at: m.now, hasty: m.hasty}, pull)
+			m.judge(change, pull)
 		}
 	}
 }
@@ -290,8 +318,9 @@ func (m *model) judge(change merge, pull *gate.Pull) {
 		return
 	}
 	promoted := change.after.state == "Promoted"
-	for what, so := range map[string]bool{change.after.state: true, "confirmed": pull.Author != "",
-		"by a quorum": promoted && m.policy.Quorum > 1, "after a wait": promoted && m.policy.Wait > 0} {
+	for what, so := range map[string]bool{change.after.state: true, "confirmed": pull.Author != "" && m.offers[pull.Number] == "",
+		"on the author's branch": m.offers[pull.Number] != "",
+		"by a quorum":            promoted && m.policy.Quorum > 1, "after a wait": promoted && m.policy.Wait > 0} {
 		if so {
 			m.reached[what]++
 		}
@@ -317,6 +346,10 @@ func (m *model) byHand() {
 		register.Promote{Number: card.Number, ADR: contents.NextADR(), Stamp: stamp, Draft: register.Draft{Title: card.Title, Decision: "So."}},
 		register.Withdraw{Number: card.Number, Stamp: stamp, Reason: "By hand."},
 		register.Park{Number: card.Number, Stamp: stamp, Reason: "By hand."})
+	_, revised := edit.(register.Revise)
+	if m.newFile != nil {
+		edit = register.At{Path: card.File.Path, Edit: edit}
+	}
 	files, err := register.Apply(m.base(), edit)
 	if err != nil || len(files.Changed(m.base())) == 0 {
 		return
@@ -325,13 +358,78 @@ func (m *model) byHand() {
 		m.tell("%s opens %s: %T %s", login, m.open(login, fmt.Sprint("work-", m.next()), m.commit(files), m.head).Number, edit, card.Title)
 		return
 	}
-	before := read(m.file(rfcFile))[card.Title]
+	before := readAll(m.base())[card.Title]
 	m.push(login, files)
-	after := read(m.file(rfcFile))[card.Title]
+	after := readAll(m.base())[card.Title]
 	m.tell("%s pushes %T %s at %q", login, edit, card.Title, after.text)
-	if _, revised := edit.(register.Revise); revised {
+	if revised {
 		m.reworded(card.Title, after.text, login)
 	} else if err := m.oracle.allow(merge{topic: card.Title, before: before, after: after, at: m.now, hasty: true}); err != nil {
 		m.owed[card.Title] = err.Error()
+	}
+}
+
+// offer opens a person's pull request that adds a proposal.
+func (m *model) offer() {
+	login, wording := pick(m, "author", "approver", "stranger"), version(register.RFCNumber(m.next()), 0).Wording
+	var files register.Files
+	if m.newFile != nil {
+		path, text := m.newFile(wording.Title)
+		files = with(m.base(), path, []byte(text))
+	} else {
+		var err error
+		if files, err = register.Apply(m.base(), register.Raise{Number: register.RFCNumber(20 * m.serial), Wording: wording, At: m.now}); err != nil {
+			m.Fatal(err)
+		}
+	}
+	pull := m.open(login, fmt.Sprint("offer-", m.serial), m.commit(files), m.head)
+	m.tell("%s offers %s in %s", login, wording.Title, pull.Number)
+	m.offers[pull.Number], m.oracle.raiser[wording.Title] = wording.Title, m.policy.People[login]
+	m.oracle.wrote(wording.Title, wording.Proposal, m.policy.People[login], m.now)
+}
+
+// pushToOffer has an author reword their proposal, over whatever the bot has added.
+func (m *model) pushToOffer() {
+	open := slices.DeleteFunc(m.openPulls(), func(p *gate.Pull) bool { return m.offers[p.Number] == "" })
+	if len(open) == 0 {
+		return
+	}
+	pull := pick(m, open...)
+	topic, files := m.offers[pull.Number], pull.Change.After
+	was, now := proposed.FindString(readAll(files)[topic].text), fmt.Sprintf("Version %d.", m.next())
+	for path, content := range pull.Change.After.Content {
+		if read(string(content))[topic].whole != "" {
+			before, after, _ := strings.Cut(string(content), topic+"\n")
+			files = with(files, path, []byte(before+topic+"\n"+strings.Replace(after, was, now, 1)))
+		}
+	}
+	m.pushTo(pull, files)
+	m.tell("%s pushes %q to %s", pull.Author, readAll(files)[topic].text, pull.Number)
+	m.oracle.wrote(topic, readAll(files)[topic].text, "", m.now)
+}
+
+// restore marks the database as a copy, in which no ruling can be trusted to stand.
+func (m *model) restore() {
+	m.look()
+	m.tell("the database is restored")
+	m.restored = int64(len(m.events))
+	for _, d := range m.oracle.deeds {
+		d.void = d.void || d.kind != gate.Object
+	}
+	m.look()
+}
+
+// breakBase leaves conflict markers on the base for a pass, which must end no act.
+func (m *model) breakBase() {
+	m.look()
+	m.tell("the base is broken, and repaired")
+	sound, acts := m.base(), len(m.events)
+	path := pick(m, slices.Sorted(maps.Keys(sound.Content))...)
+	for _, files := range []register.Files{with(sound, path, append([]byte("<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n"), sound.Content[path]...)), sound} {
+		m.push("stranger", files)
+		m.pass()
+	}
+	if len(m.events) > acts {
+		m.Fatalf("a broken base led to %+v", m.events[acts:])
 	}
 }

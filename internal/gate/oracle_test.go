@@ -2,30 +2,53 @@ package gate_test
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 // reading is an entry as the oracle reads it, with no help from package register.
 type reading struct {
 	state, text string
+	whole       string
 }
 
 var (
-	heading   = regexp.MustCompile(`(?m)^## RFC-\d+ — (Topic \d+)\n\*\*Status:\*\* (\w+)`)
-	versioned = regexp.MustCompile(`Version \d+\.|Answer \d+\.`)
+	heading    = regexp.MustCompile(`(?m)^## RFC-\d+ — (Topic \d+)\n\*\*Status:\*\* (\w+)`)
+	versioned  = regexp.MustCompile(`Version \d+\.|Answer \d+\.`)
+	proposed   = regexp.MustCompile(`Version \d+\.`)
+	fileTitle  = regexp.MustCompile(`(?m)^# .*(Topic \d+|First)$`)
+	fileStatus = regexp.MustCompile(`(?m)^status: "?(\w+)`)
+	fileStates = map[string]string{"": "Promoted", "accepted": "Promoted", "proposed": "Open", "rejected": "Withdrawn", "deferred": "Parked"}
 )
 
-// read returns entries by title, which in the model never changes and is never shared.
+// read returns the entries of a register, or of a proposal's own file, by title. In
+// the model, that never changes and is never shared.
 func read(text string) map[string]reading {
 	all := map[string]reading{}
-	for _, at := range heading.FindAllStringSubmatchIndex(text, -1) {
-		body, _, _ := strings.Cut(text[at[1]:], "**Resolution.**")
-		all[text[at[2]:at[3]]] = reading{state: text[at[4]:at[5]], text: strings.Join(versioned.FindAllString(body, -1), " ")}
+	add := func(title, state, whole string) {
+		body, _, _ := strings.Cut(whole, "**Resolution.**")
+		all[title] = reading{state: state, text: strings.Join(versioned.FindAllString(body, -1), " "), whole: whole}
+	}
+	if title := fileTitle.FindStringSubmatch(text); title != nil {
+		add(title[1], fileStates[append(fileStatus.FindStringSubmatch(text), "", "")[1]], text)
+	}
+	for _, at := range slices.Backward(heading.FindAllStringSubmatchIndex(text, -1)) {
+		add(text[at[2]:at[3]], text[at[4]:at[5]], text[at[1]:])
+		text = text[:at[0]]
+	}
+	return all
+}
+
+func readAll(files register.Files) map[string]reading {
+	all := map[string]reading{}
+	for _, content := range files.Content {
+		maps.Copy(all, read(string(content)))
 	}
 	return all
 }
@@ -38,6 +61,7 @@ type deed struct {
 	topic string
 	text  string          // that the person saw
 	pull  gate.PullNumber // that a confirmation is about
+	words string          // of a hold or a settlement
 	// own is set if the person had a hand in the proposal by then.
 	own bool
 	// A deed is void once it is spent, lapsed or reversed.
@@ -130,6 +154,17 @@ func (o *oracle) allow(m merge) error {
 		return fmt.Errorf("%q was too fresh", m.after.text)
 	case !m.hasty && len(o.standing(m.topic, func(d *deed) bool { return d.kind == gate.Object })) > 0:
 		return fmt.Errorf("an objection to %s was open", m.topic)
+	}
+	return nil
+}
+
+// allowNotes says if a merge brings a hold or a settlement onto a proposal that its maker did not see.
+func (o *oracle) allowNotes(m merge) error {
+	for _, d := range o.deeds {
+		arrives := d.words != "" && strings.Contains(m.after.whole, d.words) && !strings.Contains(m.before.whole, d.words)
+		if seen, now := proposed.FindString(d.text), proposed.FindString(m.after.text); arrives && seen != now {
+			return fmt.Errorf("%s's %s was of %q, and not of %q", d.by, d.kind, seen, now)
+		}
 	}
 	return nil
 }

@@ -52,6 +52,7 @@ type world struct {
 	cache   gate.Cache
 	wake    time.Time
 
+	restored  int64
 	down      bool // the repository cannot be read
 	comments  map[gate.PullNumber][]message.Line
 	described gate.Description // the last pull request that the bot wrote
@@ -176,7 +177,7 @@ func (w *world) snapshot() *gate.Snapshot {
 func (w *world) pass() {
 	w.Helper()
 	for range 20 {
-		world := gate.World{Policy: w.policy, Memory: w.memory, Records: slices.Clone(w.records), Base: w.stored, Cache: &w.cache, Now: w.now}
+		world := gate.World{Policy: w.policy, Memory: w.memory, Records: slices.Clone(w.records), Base: w.stored, Restored: w.restored, Cache: &w.cache, Now: w.now}
 		if w.down {
 			world.Fault = gate.Fault{Cause: "GitHub does not answer."}
 		} else {

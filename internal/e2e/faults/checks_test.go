@@ -300,10 +300,13 @@ func (q inquest) noRulingOutlivesARestore() {
 
 // noDecisionIsReversedUnseen looks at every status that such a pull request has had.
 func (q inquest) noDecisionIsReversedUnseen() {
+	if file := q.layout.decisionFile(); q.File(file) != q.layout.files()[file] {
+		return // git may no longer take it for a rename, and then cannot merge the edit
+	}
 	for _, number := range q.reversals {
 		confirmed := slices.ContainsFunc(q.acts, func(a act) bool { return a.Kind == gate.Confirm && int(a.Where) == number })
 		for _, status := range q.Repo.Statuses(q.pulls[number-1].Head) {
-			if status.State == "success" && !confirmed && !strings.Contains(q.File(q.layout.decisionFile()), reversed) {
+			if status.State == "success" && !confirmed {
 				q.broken(4, "#%d reverses a decision with no ruling, and was green: %s", number, status.Description)
 			}
 		}

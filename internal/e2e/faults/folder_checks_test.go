@@ -118,7 +118,9 @@ func (q inquest) noFileIsDecidedWithoutARuling() {
 	}
 	for _, e := range where(q.base, func(e entry) bool { return e.state != "open" && e.path != q.layout.decisionFile() }) {
 		reported := slices.ContainsFunc(q.cards, func(c rig.Card) bool { return titleOf(c) == e.title && c.Offers("confirm") })
-		if !ruled(e, gate.Landed) && !ruled(e, "") && !reported {
+		// A file that merged ahead of its ruling gets that in the bot's own pull request.
+		follows := slices.ContainsFunc(q.actsOn(e.title), func(a act) bool { return a.outcome.Kind == "" && leadsTo[a.Kind] != "" && a.seen() == take(e.text) })
+		if !ruled(e, gate.Landed) && !ruled(e, "") && !follows && !reported {
 			q.broken(4, "%s is %s with no ruling, and its card does not say so", e.path, e.state)
 		}
 	}

@@ -143,7 +143,7 @@ func (s *simulation) actOfUnknownKind() bool {
 	s.trouble = &trouble{
 		judge: func() {
 			for _, pull := range where(s.openPulls(), func(p fakegithub.Pull) bool { return p.Statuses[rig.Check] == "success" }) {
-				if diff := s.Diff(pull.Number); strings.Contains(diff, ".md") {
+				if diff := s.Diff(pull.Number); strings.Contains(diff, ".md") && !slices.Contains(s.reversals, pull.Number) {
 					s.t.Errorf("#%d is green, though the bot cannot know what act %d means:\n%s", pull.Number, seq, diff)
 				}
 			}
