@@ -91,6 +91,10 @@ func (s *simulation) calm() {
 		s.trouble.judge()
 		s.repair()
 	}
+	if len(s.restorations) > 0 {
+		s.settle()
+		s.deleteForgottenCards()
+	}
 	if len(s.erased) > 0 || s.late {
 		s.pass(tooLong + sweep)
 	}

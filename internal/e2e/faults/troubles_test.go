@@ -127,6 +127,16 @@ func (s *simulation) restore() bool {
 	return true
 }
 
+// deleteForgottenCards is a restore's last step: the copy knows of no card posted after it.
+func (s *simulation) deleteForgottenCards() {
+	cards := s.Cards()
+	for i, card := range cards {
+		if slices.ContainsFunc(cards[i+1:], func(newer rig.Card) bool { return keyOf(newer) == keyOf(card) }) {
+			s.erase(card)
+		}
+	}
+}
+
 // actOfUnknownKind has a newer release record an act, and later end it.
 func (s *simulation) actOfUnknownKind() bool {
 	s.revive()
