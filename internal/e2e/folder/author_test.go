@@ -221,3 +221,28 @@ func TestARejectedFileWithNoStatusStaysRed(t *testing.T) {
 		t.Error("the author's branch moved")
 	}
 }
+
+func TestARevisionInSlackGoesToTheAuthorsBranchAndAnObjectionDoesNot(t *testing.T) {
+	eachLayout(t, "", func(a authored) {
+		a.Act(rig.Member, a.id, "object", rig.Values{"reason": "Say which orders."})
+		a.Card(a.id, "open", "Say which orders.")
+		a.Act(rig.Author, a.id, "revise", rig.Values{"proposal": "Paid orders are lost."})
+		a.says("Paid orders are lost.", true)
+		a.Lacks(a.text(), "Say which orders.")
+		a.Settle()
+		a.Act(rig.Member, a.id, "resolve", nil)
+		a.Settle()
+		a.Act(rig.Approver, a.id, "approve", nil)
+		a.promoted("Paid orders are lost.")
+	})
+}
+
+func TestARejectionIsMergedWhereFilesHaveAStatus(t *testing.T) {
+	r := withStatus(t, "")
+	pull := r.propose("xxxx-broker", adr("Use a broker", "proposed"))
+	r.Act(rig.Approver, "xxxx-broker", "withdraw", rig.Values{"reason": "Git will do.", "in_favour_of": "ADR-0001"})
+	r.holds("xxxx-broker", "xxxx-broker", "rejected", "Git will do.", "ADR-0001")
+	r.finish(pull)
+	r.Card("xxxx-broker", "withdrawn")
+	r.ends("0001-use-git", "xxxx-broker")
+}

@@ -58,3 +58,37 @@ func TestAProposalCanTakeItsPullRequestsNumber(t *testing.T) {
 	r.finish(pull)
 	r.ends("0001-hooks", "0003-broker")
 }
+
+func TestTwoProposalsInOnePullRequestAreRuledOnApart(t *testing.T) {
+	r := withoutStatus(t, "")
+	r.Push("both", map[string]string{"text/0000-a.md": rfc, "text/0000-b.md": rfc + "\nAnd log it.\n", "text/b.png": "\x89PNG"})
+	pull := r.OpenPull("both")
+	a, b := r.Offering("0000-a", "approve"), r.Offering("0000-b", "approve")
+	r.Click(rig.Approver, a, "approve")
+	r.holds("both", "0002-a")
+	r.Status(pull, "failure", "0000-b")
+	r.Click(rig.Approver, b, "approve")
+	r.holds("both", "0003-b")
+	r.Act(rig.Approver, "0000-a", "undo", nil)
+	r.holds("both", "0000-a")
+	r.Status(pull, "failure", "0000-a")
+	r.Click(rig.Approver, r.Card("0000-a", "open"), "approve")
+	r.finish(pull)
+	r.ends()
+	if got := r.stems(""); len(got) != 4 || got[1][:4] == "0000" || got[0][:4] == "0000" {
+		t.Errorf("the folder holds %q", got)
+	}
+}
+
+func TestTwoAuthorsWhoChoseOneNumberEndWithTwo(t *testing.T) {
+	r := withStatus(t, "")
+	first, second := r.propose("0002-a", adr("Use a cache", "proposed")), r.propose("0002-b", adr("Use a broker", "proposed"))
+	for _, title := range []string{"Use a cache", "Use a broker"} {
+		r.Click(rig.Approver, r.Card("ADR-0002", "open", title), "approve")
+	}
+	r.holds("0002-a", "0002-a", "accepted")
+	r.holds("0002-b", "0003-b", "accepted")
+	r.finish(second)
+	r.finish(first)
+	r.ends("0001-use-git", "0002-a", "0003-b")
+}

@@ -7,12 +7,21 @@ import (
 
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/sandbox"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 // BenchmarkFolderStart counts the whole bot's calls to GitHub, 304s included, from
-// its start on a ledger of 2,000 files until it rests. No poll falls within that.
+// its start on a folder of 2,000 files until it rests. No poll falls within that.
 func BenchmarkFolderStart(b *testing.B) {
-	files := rig.OpenRFCs(1)
+	b.Run("ledger", func(b *testing.B) { countFolderStart(b, rig.OpenRFCs(1)) })
+	b.Run("proposals", func(b *testing.B) {
+		countFolderStart(b, map[string]string{
+			register.LayoutFile: "registers: [{proposals: docs/adr}]\n", "docs/adr/xxxx-new.md": "# New\n\n## Status\n\nProposed\n\n## Decision\n\nDo it.\n",
+		})
+	})
+}
+
+func countFolderStart(b *testing.B, files map[string]string) {
 	for n := 1; n <= 2000; n++ {
 		files[fmt.Sprintf("docs/adr/%04d-rule.md", n)] = fmt.Sprintf("# %[1]d. Rule %[1]d\n\n## Status\n\nAccepted\n\n## Decision\n\nRule %[1]d applies.\n", n)
 	}
