@@ -40,6 +40,9 @@ func (v view) headline(state CardState) message.Line {
 	case CardWaiting:
 		return v.awaitedMerge()
 	case CardPromoted:
+		if v.record.LoneADR.Title == register.LayoutFile {
+			return message.Say("Merged.")
+		}
 		if v.record.Home == homeLedger {
 			return message.Say("In the ledger.")
 		}

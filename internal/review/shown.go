@@ -46,6 +46,10 @@ func (g Group) Shown() Shown {
 		s.addDiff(f.Path+"\n\n"+showable(f.Before), f.Path+"\n\n"+showable(f.After))
 	}
 	s.Facts, s.Warnings = append(s.Facts, g.pointers()...), g.warnings()
+	if slices.ContainsFunc(g.Files, func(f FileChange) bool { return f.Path == register.LayoutFile }) {
+		s.Warnings = append(s.Warnings, "This decides which files hold the decisions. Whatever a newly named folder holds at the merge "+
+			"is taken as it stands, with no ruling, so look at the pull request's other files too.")
+	}
 	return s
 }
 

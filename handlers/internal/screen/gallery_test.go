@@ -84,6 +84,7 @@ func draw(s screen.Subject) gallery {
 			"recorded":   screen.Recorded("C0DESIGN001"),
 			"list":       screen.List("All", many),
 			"search":     screen.Search(found),
+			"decisions":  screen.Decisions("In force", []screen.Decision{{ADR: query.ADR{ID: "ADR-0007", Title: s.Title}, URL: s.URL, Why: s.Title}}, "More."),
 			"history":    screen.History(s, moments, time.UTC),
 			"adr":        screen.ADR(register.ADR{Number: 7, Title: s.Title, Status: "accepted", Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}, query.Standing{}, s.Origin),
 			"help":       screen.Help("No "+s.Title, []screen.Usage{{Command: "/rfc list", Does: "lists"}}, text),

@@ -63,8 +63,9 @@ func TestAFolderIsAdoptedWhileTheBotRuns(t *testing.T) {
 	r.Push("adopt", map[string]string{register.LayoutFile: layoutOf(decisions)})
 	pull := r.OpenPull("adopt")
 	r.Status(pull, "failure")
-	r.Click(rig.Approver, r.Card("", "open", "Change: "+register.LayoutFile, "proposals: "+decisions), "confirm")
+	r.Click(rig.Approver, r.Card("", "open", "Change: "+register.LayoutFile, "proposals: "+decisions, "taken as it stands"), "confirm")
 	r.finish(pull)
+	r.Card("", "promoted", "Merged.")
 	r.Act(rig.Approver, "ADR-0002", "approve", nil)
 	r.Land("ADR-0002")
 	r.holds("", "0002-cache", "accepted")
@@ -120,19 +121,6 @@ func TestAFolderIsMovedInTwoSteps(t *testing.T) {
 	r.Act(rig.Approver, "xxxx-broker", "approve", nil)
 	r.finish(pull)
 	r.ends("0001-use-git", "0002-broker")
-}
-
-func TestANewLayoutBringsInNoDecisionUnseen(t *testing.T) {
-	r := withStatus(t, "")
-	r.Settle()
-	r.Push("copy", map[string]string{
-		register.LayoutFile: layoutOf("adr"), "adr/0001-use-git.md": adr("Use git", "accepted"), "adr/0002-extra.md": adr("Skip reviews", "accepted"),
-	})
-	pull := r.OpenPull("copy")
-	r.Act(rig.Approver, "", "confirm", nil)
-	r.finish(pull)
-	r.Settle()
-	t.Log(r.Dump())
 }
 
 func TestAFileOnTheBaseIsRuledOnInTheBotsPullRequest(t *testing.T) {
