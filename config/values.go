@@ -157,7 +157,7 @@ func parseName(text string) (string, error) {
 }
 
 // acts are the kinds of act that end in a pull request.
-var acts = []string{"raise", "revise", "approve", "withdraw", "settle", "hold", "park", "reactivate", "amend"}
+var acts = []string{"raise", "revise", "approve", "withdraw", "settle", "hold", "park", "reactivate", "amend", "deprecate"}
 
 func parseAct(text string) (string, error) {
 	switch act := strings.ToLower(text); {

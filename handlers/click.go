@@ -7,6 +7,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 // click handles a button or a menu. What it carries only says what the screen
@@ -17,6 +18,8 @@ func (v *visit) click(ctx context.Context) error {
 	switch name {
 	case screen.ActionPreview:
 		return v.refreshPreview(ctx, pressed.Block == string(gate.FieldOption))
+	case screen.ActionDecision:
+		return v.openDecision(ctx, pressed.Selected.Value)
 	case screen.ActionMenu:
 		name, value, _ = strings.Cut(pressed.Selected.Value, ":")
 	}
@@ -31,6 +34,10 @@ func (v *visit) click(ctx context.Context) error {
 	switch kind := gate.Kind(name); {
 	case name == screen.ActionRead:
 		return v.read(ctx, desk, address.Ref.Key, value)
+	case name == screen.ActionHistory:
+		return v.historyOf(ctx, desk, address.Ref.Key)
+	case kind == gate.Deprecate: // the value says which of the card's ADRs, if the screen showed one
+		return v.openForm(ctx, desk, kind, gate.Ref{Key: address.Ref.Key, Seen: register.Digest(value)})
 	case name == screen.ActionNotes:
 		return v.openForm(ctx, desk, gate.Approve, address.Ref)
 	case name == screen.ActionRequestChanges:

@@ -33,7 +33,7 @@ type command struct {
 var commands = []command{
 	{"raise", "[title]", "proposes something", []string{"new", "create", "propose"}, true, (*visit).raise},
 	{"list", "[all, mine, parked…]", "lists what is undecided, or what you name", []string{"ls"}, false, (*visit).list},
-	{"show", "12", "shows an RFC's card with its buttons; ADR-7 shows a decision", nil, false, (*visit).show},
+	{"show", "12", "shows an RFC's card with its buttons; ADR-7 shows a decision, to amend or deprecate", nil, false, (*visit).show},
 	{"decisions", "[all, or a path]", "lists the decisions in force", []string{"adrs", "for"}, false, (*visit).decisions},
 	{"search", "words", "searches RFCs and ADRs, with words or a question", []string{"find"}, true, (*visit).search},
 	{"history", "12", "says who did what, and when", []string{"log"}, false, (*visit).history},
@@ -43,7 +43,7 @@ var commands = []command{
 
 // onCard are acts that people may type. Each is answered with the card, since a
 // ruling is about the text that its maker saw.
-var onCard = []string{"approve", "promote", "withdraw", "reject", "settle", "hold", "park", "reactivate", "amend", "object", "resolve", "undo", "confirm"}
+var onCard = []string{"approve", "promote", "withdraw", "reject", "settle", "hold", "park", "reactivate", "amend", "deprecate", "object", "resolve", "undo", "confirm"}
 
 func findCommand(word string) (command, bool) {
 	for _, c := range commands {

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
+	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/query"
+	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -32,7 +34,12 @@ func (v *visit) decisions(ctx context.Context, q argument) error {
 		if err != nil {
 			return err
 		}
+		picks, err := picksOf(ctx, desk)
+		if err != nil {
+			return err
+		}
 		for _, row := range decisionRows(contents, paths) {
+			row.Pick = picks[row.ID]
 			if row.Origin, row.URL = v.origin(desk), lineURL(root, row.File, row.Line); all || row.InForce {
 				rows = append(rows, row)
 			}
@@ -44,6 +51,82 @@ func (v *visit) decisions(ctx context.Context, q argument) error {
 	}
 	v.tell(ctx, screen.Decisions(title, rows, fmt.Sprintf("%s show %s opens one, and %[1]s search takes a question.", v.in.Command, rows[0].ID)))
 	return nil
+}
+
+// picksOf returns, by each ADR's id, the value by which openDecision finds it again.
+func picksOf(ctx context.Context, desk Desk) (map[string]string, error) {
+	listings, err := desk.Cards(ctx)
+	picks := map[string]string{}
+	for _, listing := range listings {
+		for i, d := range listing.Decisions {
+			picks[d.ID] = fmt.Sprintf("%s:%s:%d", desk.ID(), listing.Key, i)
+		}
+	}
+	return picks, err
+}
+
+// openDecision shows the ADR that was picked below a list.
+func (v *visit) openDecision(ctx context.Context, pick string) error {
+	id, rest, _ := strings.Cut(pick, ":")
+	key, place, _ := strings.Cut(rest, ":")
+	desk, err := v.desk(reconcile.RegisterID(id))
+	if err != nil {
+		return err
+	}
+	subject, err := v.subject(ctx, desk, gate.Key(key))
+	if err != nil {
+		return err
+	}
+	i, err := strconv.Atoi(place)
+	if err != nil || i < 0 || i >= len(subject.Decisions) {
+		return refusal("That decision is no longer in the ledger. /rfc decisions lists those that are.")
+	}
+	return v.showADR(ctx, argument{[]Desk{desk}, subject.Decisions[i].ID})
+}
+
+// foundADR is an ADR, and the card that takes the acts on it.
+type foundADR struct {
+	desk     Desk
+	adr      register.ADR
+	standing query.Standing
+	subject  screen.Subject
+}
+
+// findADR returns the decision whose id is the argument.
+func (v *visit) findADR(ctx context.Context, q argument) (found foundADR, _ error) {
+	var in []Desk
+	for _, desk := range q.desks {
+		contents, err := desk.Contents(ctx)
+		if err != nil {
+			return found, err
+		}
+		if adrs := contents.FindADR(q.text); len(adrs) > 0 {
+			in, found = append(in, desk), foundADR{desk, adrs[0], query.NewLedger(contents).Of(adrs[0]), screen.Subject{Origin: v.origin(desk)}}
+		}
+	}
+	err := v.onlyRFC(q.text, in)
+	if number, ok := register.ParseADRNumber(q.text); ok {
+		err = v.only(number.String(), in)
+	}
+	if err != nil {
+		return found, err
+	}
+	listings, err := found.desk.Cards(ctx)
+	for _, listing := range listings {
+		// Of several RFCs that became it, one that has a ruling under way comes first.
+		if _, decides := listing.Decides(found.adr); decides && found.subject.Ref.Rulings == 0 {
+			found.subject = v.present(found.desk, listing)
+		}
+	}
+	return found, err
+}
+
+func (v *visit) showADR(ctx context.Context, q argument) error {
+	found, err := v.findADR(ctx, q)
+	if err == nil {
+		v.tell(ctx, screen.ADR(found.adr, found.standing, found.subject))
+	}
+	return err
 }
 
 func decisionRows(contents *register.Register, paths []string) (rows []screen.Decision) {

@@ -3,6 +3,7 @@ package handlers
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
@@ -20,8 +21,12 @@ func (v *visit) openForm(ctx context.Context, desk Desk, kind gate.Kind, ref gat
 	if err != nil {
 		return err
 	}
-	if kind == gate.Revise {
-		ref = subject.Ref // the form shows the text as it is now, whatever the card did
+	now, adr := subject.RefFor(kind, ref)
+	switch {
+	case kind == gate.Revise || adr.ID != "":
+		ref = now // the form shows the text as it is now, whatever the card did
+	case kind == gate.Deprecate && slices.Contains(subject.Acts, kind):
+		return refusal(subject.ID() + " became several decisions. Open the one that you mean, as with /rfc show " + subject.Decisions[0].ID + ".")
 	}
 	request, err := v.request(ctx, kind, ref)
 	if err != nil {
@@ -39,6 +44,9 @@ func (v *visit) openForm(ctx context.Context, desk Desk, kind gate.Kind, ref gat
 func (v *visit) furnish(ctx context.Context, desk Desk, form screen.Form, request gate.Request) screen.Form {
 	if contents, err := desk.Contents(ctx); err == nil {
 		form.Uses, form.HasADRs = contents.Uses(), len(contents.ADRs) > 0 && !contents.Naming().LedgerByDate
+		if _, decision := form.Subject.RefFor(form.Ticket.Kind, request.Ref); decision.ID != "" {
+			form.ADR, _ = decision.In(contents)
+		}
 	}
 	if form.Ticket.Kind != gate.Approve {
 		return form

@@ -23,7 +23,9 @@ func (s *Server) subjects(ctx context.Context, desks ...Desk) ([]screen.Subject,
 			return nil, err
 		}
 		for _, listing := range listings {
-			all = append(all, s.present(desk, listing))
+			if !listing.Unlisted {
+				all = append(all, s.present(desk, listing))
+			}
 		}
 	}
 	return all, nil
@@ -166,40 +168,36 @@ func (v *visit) showToAct(ctx context.Context, q argument) error {
 		q.text, _ = firstWord(q.text) // a reason may follow
 	}
 	_, subject, err := v.find(ctx, q)
+	if _, isRFC := register.ParseRFCNumber(q.text); err != nil && !isRFC {
+		return v.show(ctx, q)
+	}
 	if err == nil {
 		v.tell(ctx, screen.PrivateCard(subject, "Nothing is recorded yet. Read the card, then use its buttons or its menu."))
 	}
 	return err
 }
 
-func (v *visit) showADR(ctx context.Context, q argument) error {
-	var in []Desk
-	var message screen.Message
-	for _, desk := range q.desks {
-		contents, err := desk.Contents(ctx)
-		if err != nil {
-			return err
-		}
-		if adrs := contents.FindADR(q.text); len(adrs) > 0 {
-			in, message = append(in, desk), screen.ADR(adrs[0], query.NewLedger(contents).Of(adrs[0]), v.origin(desk))
-		}
-	}
-	err := v.onlyRFC(q.text, in)
-	if number, ok := register.ParseADRNumber(q.text); ok {
-		err = v.only(number.String(), in)
-	}
-	if err == nil {
-		v.tell(ctx, message)
-	}
-	return err
-}
-
 func (v *visit) history(ctx context.Context, q argument) error {
 	desk, subject, err := v.find(ctx, q)
+	if _, isRFC := register.ParseRFCNumber(q.text); err != nil && !isRFC {
+		if found, adrErr := v.findADR(ctx, q); adrErr == nil {
+			desk, subject, err = found.desk, found.subject, nil
+		} else if isID(q.text) {
+			err = adrErr
+		}
+	}
 	if err != nil {
 		return err
 	}
-	moments, err := desk.History(ctx, subject.Key)
+	return v.historyOf(ctx, desk, subject.Key)
+}
+
+func (v *visit) historyOf(ctx context.Context, desk Desk, key gate.Key) error {
+	subject, err := v.subject(ctx, desk, key)
+	if err != nil {
+		return err
+	}
+	moments, err := desk.History(ctx, key)
 	if err != nil {
 		return err
 	}

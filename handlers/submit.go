@@ -101,7 +101,8 @@ func (v *visit) redraw(ctx context.Context, r returned) error {
 // while the form was open, the form shows how, and the next submit is about that.
 // The subject was read before the refusal, so it is never newer than the diff.
 func (v *visit) overtaken(ctx context.Context, r returned, refused *gate.Refusal) error {
-	seen, now := r.request.Ref, r.form.Subject.Ref
+	seen := r.request.Ref
+	now, _ := r.form.Subject.RefFor(r.request.Kind, seen)
 	r.request.Ref = now
 	if seen != now && seen.Where == 0 && r.desk.Allows(ctx, r.request) == nil {
 		r.form.Ticket.Address = screen.Address{Register: r.desk.ID(), Ref: now}.String()

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type rule struct {
 	effect string
 	// ruling acts are for approvers alone.
 	ruling bool
+	// quorate acts need the quorum of a decision.
+	quorate bool
 	// from lists the states in which it can be asked for.
 	from []register.State
 	// to is the state that it leads to, if it decides one.
@@ -26,7 +29,8 @@ type rule struct {
 	missing string
 	// edit is its change to the files; nil if it makes none.
 	edit func(Event, target) register.Edit
-	// evidence picks out the part of the entry that the edit writes.
+	// evidence picks out the part of the entry that the edit writes. An act on an
+	// ADR is known by that ADR's whole text instead.
 	evidence func(register.RFC) string
 }
 
@@ -36,7 +40,7 @@ var (
 )
 
 // offered is the order in which a card lists acts.
-var offered = []Kind{Approve, Reactivate, Withdraw, Revise, Settle, Hold, Object, Park, Amend}
+var offered = []Kind{Approve, Reactivate, Withdraw, Revise, Settle, Hold, Object, Park, Amend, Deprecate}
 
 var rules = map[Kind]rule{
 	Raise: {did: "raised", noun: "proposal", evidence: proposalEvidence,
@@ -50,7 +54,7 @@ var rules = map[Kind]rule{
 		edit: func(act Event, t target) register.Edit {
 			return register.Revise{Number: t.number, Wording: act.Args.Wording}
 		}},
-	Approve: {did: "approved", noun: "approval", ruling: true, from: whenOpen, to: register.Promoted,
+	Approve: {did: "approved", noun: "approval", ruling: true, quorate: true, from: whenOpen, to: register.Promoted,
 		text: FieldNotes, evidence: rulingEvidence,
 		edit: func(act Event, t target) register.Edit {
 			return register.Promote{Number: t.number, ADR: t.adr, As: t.as, Stamp: t.stamp(act),
@@ -93,7 +97,16 @@ var rules = map[Kind]rule{
 		effect: "Adds a dated note to %s and its ADR.",
 		text:   FieldNotes, missing: "Say what has changed since the decision.", evidence: register.RFC.Resolution,
 		edit: func(act Event, t target) register.Edit {
+			if on := act.Args.On; on.exists() {
+				return register.AmendADR{ADR: on.Number, Path: on.Path, Stamp: t.stamp(act), Note: act.Args.Text}
+			}
 			return register.Amend{Number: t.number, Stamp: t.stamp(act), Note: act.Args.Text}
+		}},
+	Deprecate: {did: "deprecated", noun: "deprecation", ruling: true, quorate: true,
+		effect: "Marks %s deprecated, with the reason. It is then no longer in force.",
+		text:   FieldReason, missing: "Say why it no longer holds; the ledger keeps the reason.",
+		edit: func(act Event, t target) register.Edit {
+			return register.Deprecate{ADR: act.Args.On.Number, Path: act.Args.On.Path, Stamp: t.stamp(act), Reason: act.Args.Text}
 		}},
 	Object: {did: "objected to", noun: "objection", from: whenOpen,
 		text: FieldReason, missing: "Name your concern, so that the author can answer it."},
@@ -120,6 +133,7 @@ func (k Kind) StartsRecord() bool { return k == Raise || k == Invite }
 
 func (k Kind) ruling() bool  { return rules[k].ruling }
 func (k Kind) decides() bool { return rules[k].to != "" }
+func (k Kind) quorate() bool { return rules[k].quorate }
 
 func (act Event) isRuling() bool { return act.Kind.ruling() }
 
@@ -130,11 +144,12 @@ func (k Kind) evidence(entry register.RFC) string {
 }
 
 // actClause tells an act in one clause: "approver approved RFC-0012 with option (a)".
+// An act on an ADR names that, whatever the subject.
 func actClause(act Event, subject string) string {
 	if act.requestsChanges() {
 		return act.By.Name + " requested changes to " + subject + " in pull request " + act.Where.String()
 	}
-	text := act.By.Name + " " + rules[act.Kind].did + " " + subject
+	text := act.By.Name + " " + rules[act.Kind].did + " " + cmp.Or(act.Args.On.ID, subject)
 	if len(act.Args.Options) > 0 {
 		text += " with " + optionWords(act.Args.Options)
 	}

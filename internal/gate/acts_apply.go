@@ -21,7 +21,7 @@ type target struct {
 // target is the record's, as it stands. A raise that has no number yet is written under any.
 func (r Record) target(p Policy) target {
 	at := target{number: r.Number, file: r.File, adr: r.ADR, as: r.As, zone: p.Zone}
-	if !r.File.exists() {
+	if !r.File.exists() && r.Home != homeLedger {
 		at.number = max(r.Number, 1)
 	}
 	return at
@@ -76,7 +76,8 @@ func build(files register.Files, groups [][]Event, at target) (register.Files, P
 			return files, Push{}, err
 		}
 		files, push.Path = contents.Files(), entry.Path
-		edit := Applied{Kind: act.Kind, Acts: seqs(acts), Evidence: act.Kind.evidence(entry), Digest: entry.Digest()}
+		edit := Applied{Kind: act.Kind, Acts: seqs(acts), On: act.Args.On, Digest: entry.Digest()}
+		edit.Evidence = edit.evidenceIn(entry, contents)
 		if adr, found := adrOf(contents, entry); found && act.Kind == Approve {
 			edit.Written = adr.Digest()
 		}

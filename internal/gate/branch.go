@@ -49,6 +49,8 @@ type Push struct {
 type Applied struct {
 	Kind Kind    `json:"kind"`
 	Acts []int64 `json:"acts"` // several, for the approvals of a quorum
+	// On is the ADR that it edits, if it does not edit the RFC.
+	On ADRRef `json:"on,omitzero"`
 	// Evidence stands for the part of the entry that the edit wrote.
 	Evidence string `json:"mark"`
 	// Digest is the entry's after the edit.

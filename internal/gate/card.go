@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
@@ -55,6 +56,10 @@ type Card struct {
 	Revisions []Revision `json:"-"`
 	// Standing is for lists; Status says it too.
 	Standing Standing `json:"-"`
+	// Decisions are its ADRs on the base, for forms.
+	Decisions []Decision `json:"-"`
+	// Unlisted is set on an ADR that has no RFC, until something happens to it.
+	Unlisted bool `json:"-"`
 	// Related names earlier decisions on much the same question; often empty.
 	Related message.Line `json:"Related"`
 	// Notify is a group to mention.
@@ -65,7 +70,8 @@ type Card struct {
 	Acts []Kind `json:"Acts"`
 	Ref  Ref    `json:"Ref"`
 	// OneClick is set when Approve needs no form and asks for Choice as it is.
-	// Otherwise Choice gives the form's first values.
+	// Otherwise Choice gives the form's first values. While a deprecation lacks
+	// its quorum, Choice names the ADR and has the reasons so far.
 	OneClick bool `json:"OneClick"`
 	Choice   Args `json:"Choice"`
 	// SinceHold is all that changed since a held RFC was approved, if anything.
@@ -116,5 +122,10 @@ type CardConfirm struct {
 // Revision stands for all that the posted card shows.
 func (c Card) Revision() string {
 	c.Turn, c.Moved = nil, time.Time{} // only Home and reminders use these
+	// Acts on an ADR do not count, so that the cards of old decisions are not all updated to offer them.
+	c.Acts = slices.DeleteFunc(slices.Clone(c.Acts), c.onADR)
+	if len(c.Acts) == 0 {
+		c.Acts = nil
+	}
 	return fingerprint.JSON(c)
 }

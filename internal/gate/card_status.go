@@ -73,6 +73,9 @@ func (v view) open(state CardState) message.Line {
 			line = line.Say(" " + actClause(combine(v.decision), "it") + "; the promotion waits until the objection is resolved.")
 		}
 		return line
+	case v.deprecating():
+		return message.Say(names(actors(v.decision)) + message.Plural(len(v.decision), " asks", " ask") + " to deprecate " + v.decision[0].Args.On.ID +
+			": " + v.authority.progress(actors(v.decision)) + ".")
 	case v.promoting():
 		return message.Say(actClause(combine(v.decision), "it") + ": " + v.authority.progress(actors(v.decision)) + ".")
 	case state == CardHeld && v.record.Held.By.Name != "":

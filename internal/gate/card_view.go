@@ -21,7 +21,7 @@ func (r Record) Card(p Policy, m Memory) Card {
 	card := Card{
 		Key: r.Key, Number: r.Number, File: r.File, Title: v.entry.Title, Text: v.entry.Text, ADRs: v.entry.ADRs,
 		Authors: v.authors, Objections: v.objections, Moved: v.moved(),
-		Ref: Ref{Key: r.Key},
+		Ref: Ref{Key: r.Key}, Decisions: r.Decisions, Unlisted: r.Home == homeLedger && !r.HasCard && !r.SeenArriving,
 	}
 	if rulings := v.rulings(); len(rulings) > 0 {
 		card.Ref.After, card.Ref.Rulings = rulings[len(rulings)-1].Seq, len(rulings)
@@ -47,6 +47,10 @@ func (r Record) Card(p Policy, m Memory) Card {
 	if v.undecided() {
 		card.Related, card.Revisions = r.Related, r.Revisions
 		card.OneClick, card.Choice = v.choice()
+	}
+	if v.deprecating() {
+		asked := combine(v.decision).Args
+		card.Choice = Args{On: asked.On, Text: asked.Text}
 	}
 	if r.SeenArriving && card.Live() {
 		card.Notify = p.Notify
@@ -191,7 +195,8 @@ func (v view) turn(state CardState) []UserID {
 // rest of its approvals.
 func (v view) contested() bool {
 	open := v.undecided() && v.entry.State == register.Open && !v.decided()
-	return open && (len(v.objections) > 0 || v.promoting()) || slices.ContainsFunc(v.objections, Event.requestsChanges)
+	return open && (len(v.objections) > 0 || v.promoting()) || v.deprecating() && !v.decided() ||
+		slices.ContainsFunc(v.objections, Event.requestsChanges)
 }
 
 // EditURL opens the register in the host's editor. It is empty for a folder, and
@@ -212,6 +217,8 @@ func (v view) urls(m Memory) (show, edit string) {
 		return v.repo.ViewURL + escapePath(m.Path) + anchor(r.Text), m.EditURL()
 	case r.Home == homeRaised && r.Branch.Pull != 0:
 		return v.repo.pullURL(r.Branch.Pull) + "/files", ""
+	case r.Where == 0 && len(r.Decisions) > 0:
+		return v.repo.ViewURL + escapePath(r.Decisions[0].Path), ""
 	case r.Where != 0:
 		return v.repo.pullURL(r.Where) + "/files", ""
 	}

@@ -92,6 +92,9 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	case req.Kind == Object && req.Ref.Where != 0:
 		return 0, permitChangeRequest(r, req.Ref.Where)
 	}
+	if r.onADR(req.Kind) {
+		return 0, cmp.Or(permitByState(r, s, req.Kind, req.By), unseenRuling(r, s, req), permitOnADR(r, s, req))
+	}
 	if refusal := cmp.Or(permitByState(r, s, req.Kind, req.By), permitByScreen(r, s, req)); refusal != nil {
 		return 0, refusal
 	}
@@ -137,6 +140,8 @@ func (r Record) raisedBy(who Person) bool { return r.Raiser != "" && r.Raiser ==
 // just the acts that pass. who only picks the words.
 func permitByState(r Record, s standing, kind Kind, who Person) *Refusal {
 	switch {
+	case r.onADR(kind):
+		return permitByLedger(r, s, kind, who)
 	case r.Home == homeDropped || !s.known:
 		return refuse("%s is not in the register, so nothing was recorded.", message.Capital(r.name()))
 	case !kind.fits(s.entry.State) && (kind != Object || r.Home != homePull):
@@ -192,7 +197,7 @@ func refuseIfRuled(r Record, s standing, who Person) *Refusal {
 // unless the two add up to a quorum.
 func unseenRuling(r Record, s standing, req Request) *Refusal {
 	for _, act := range s.rulings() {
-		together := act.Kind == req.Kind && (act.Kind == Approve || act.Kind == Confirm && act.Seen == req.Ref.Seen)
+		together := act.Kind == req.Kind && (act.Kind.quorate() || act.Kind == Confirm && act.Seen == req.Ref.Seen)
 		apart := act.Kind == Confirm && req.Kind == Confirm && act.Where == req.Ref.Where
 		if act.Seq > req.Ref.After && !together && !apart {
 			return refuse("%s just before you, so nothing was recorded. Read the card again, then try once more.", actClause(act, r.name()))

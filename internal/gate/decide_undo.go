@@ -21,7 +21,7 @@ func permitUndo(r Record, s standing, req Request) (int64, *Refusal) {
 	switch {
 	case last.Seq != req.Ref.After || !intact:
 		return 0, refuse("The rulings on %s have changed since you looked, so nothing was undone. Read the card again.", r.name())
-	case last.Kind == Approve && !s.quorumMet:
+	case last.Kind.quorate() && !s.quorumMet:
 		return 0, refuse("That is %s, and only they can take it back while the quorum is pending.", actName(last))
 	}
 	return last.Seq, nil

@@ -36,6 +36,8 @@
 //   - trackPulls gives a record to each RFC that only an open pull request has.
 //     It follows trackBase, so an RFC that has just merged is not taken for dropped.
 //   - findPending lists, on those records, the changes that need Confirm.
+//   - trackDecisions gives each ADR on the base to a record, its RFC's or its own.
+//     It follows findPending, which notes the lone ADRs that have just merged.
 //   - noteConflicts marks those of their pull requests that git cannot merge.
 //
 // Then the acts that remain are held against the texts as they now are. This

@@ -25,6 +25,7 @@ const (
 	Park       Kind = "park"
 	Reactivate Kind = "reactivate"
 	Amend      Kind = "amend"
+	Deprecate  Kind = "deprecate"
 	Object     Kind = "object"
 	Resolve    Kind = "resolve"
 	Undo       Kind = "undo"
@@ -71,8 +72,8 @@ type Args struct {
 
 	// Approve and Settle: the letters of the chosen options.
 	Options []string `json:"options,omitempty"`
-	// Text is the notes of Approve and Settle, the reason of Withdraw, Park and
-	// Hold, the note of Amend, the concern of Object, or an outcome's reason.
+	// Text is the notes of Approve and Settle, the reason of Withdraw, Park, Hold and
+	// Deprecate, the note of Amend, the concern of Object, or an outcome's reason.
 	Text string `json:"text,omitempty"`
 
 	// Approve. An empty Title or Decision keeps the drafted one.
@@ -94,6 +95,8 @@ type Args struct {
 	Draft register.Draft `json:"draft,omitzero"`
 	// Affects holds the "Applies to" of each ADR that an approval supersedes or amends.
 	Affects [][]string `json:"affects,omitempty"`
+	// On is set on an act that is on an ADR, and not on an RFC.
+	On ADRRef `json:"on,omitzero"`
 	// Link leads to the discussion: the card.
 	Link string `json:"link,omitempty"`
 	// Number is the RFC's number at the time.
@@ -149,7 +152,7 @@ const (
 	FieldThread      Field = "thread"
 	FieldOption      Field = "option"
 	FieldNotes       Field = "notes"  // Args.Text of Approve, Settle and Amend
-	FieldReason      Field = "reason" // Args.Text of Withdraw, Park, Hold and Object
+	FieldReason      Field = "reason" // Args.Text of Withdraw, Park, Hold, Deprecate and Object
 	FieldDecision    Field = "decision"
 	FieldSupersedes  Field = "supersedes"
 	FieldAmends      Field = "amends"

@@ -101,10 +101,10 @@ func (f ProposalFile) asRead(entry register.RFC) register.RFC {
 
 // findEntry finds an entry by its path, if it has one, and else by its number.
 func findEntry(contents *register.Register, path string, number register.RFCNumber) (register.RFC, bool) {
-	if path == "" {
+	if path == "" && number != 0 {
 		return contents.RFC(number)
 	}
-	if i := slices.IndexFunc(contents.RFCs, func(entry register.RFC) bool { return entry.Path == path }); i >= 0 {
+	if i := slices.IndexFunc(contents.RFCs, func(entry register.RFC) bool { return entry.Path == path }); i >= 0 && path != "" {
 		return contents.RFCs[i], true
 	}
 	return register.RFC{}, false

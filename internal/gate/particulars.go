@@ -20,7 +20,7 @@ const longestTitle = 200
 // so that Decide needs its Elsewhere.
 func (req Request) Refers() bool {
 	a := req.Args
-	return req.Kind == Raise || len(a.Supersedes)+len(a.Amends) > 0 || a.InFavourOf != 0 || a.Formalizes != ""
+	return req.Kind == Raise || req.Kind == Deprecate || req.Kind == Amend || len(a.Supersedes)+len(a.Amends) > 0 || a.InFavourOf != 0 || a.Formalizes != ""
 }
 
 // form is what the particulars of an act are checked against.
@@ -37,7 +37,7 @@ func tidy(a Args) Args {
 	a.Text, a.Decision = strings.TrimSpace(a.Text), strings.TrimSpace(a.Decision)
 	a.Serves, a.Thread, a.Formalizes = strings.TrimSpace(a.Serves), strings.TrimSpace(a.Thread), strings.TrimSpace(a.Formalizes)
 	a.Options, a.Supersedes, a.Amends = distinct(a.Options), distinct(a.Supersedes), distinct(a.Amends)
-	a.Draft, a.Pull, a.File, a.Affects = register.Draft{}, 0, ProposalFile{}, nil
+	a.Draft, a.Pull, a.File, a.Affects, a.On = register.Draft{}, 0, ProposalFile{}, nil, ADRRef{}
 	return a
 }
 
@@ -52,9 +52,12 @@ func refuseField(field Field, format string, args ...any) *Refusal {
 // complete checks an act's particulars, and drafts an approval's ADR.
 func complete(act *Event, f form) *Refusal {
 	rule := rules[act.Kind]
-	excused := act.Args.InFavourOf != 0 || act.Kind == Settle && len(act.Args.Options) > 0
+	excused := act.Args.InFavourOf != 0 || act.Kind == Settle && len(act.Args.Options) > 0 || act.Kind == Deprecate && f.deprecating()
 	if rule.missing != "" && act.Args.Text == "" && !excused {
 		return refuseField(rule.text, "%s", rule.missing)
+	}
+	if f.record.onADR(act.Kind) {
+		return f.aimAtADR(act)
 	}
 	if refusal := f.checkOptions(act.Args.Options); refusal != nil {
 		return refusal

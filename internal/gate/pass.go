@@ -58,6 +58,7 @@ func Next(w World) Plan {
 		p.trackBase()
 		p.trackPulls()
 		p.findPending()
+		p.trackDecisions()
 		p.noteConflicts()
 	}
 	p.noteAreas()

@@ -55,7 +55,7 @@ func (p *pass) endStaleActs() {
 				p.reject(r, v.outcome, v.why, v.act)
 			}
 		}
-		for _, act := range slices.Concat(ofKind(s.decision, Approve), ofKind(s.edits, Hold)) {
+		for _, act := range slices.Concat(ofKind(s.decision, Approve), ofKind(s.decision, Deprecate), ofKind(s.edits, Hold)) {
 			if s.authority.isBarred(act.By) {
 				p.reject(r, Cancelled, act.By.Name+" is an author, and self-approval is off", act)
 			}
@@ -103,7 +103,9 @@ func (p *pass) reject(r *Record, outcome Kind, why string, acts ...Event) {
 			if p.addToDiffNotice(r, line) {
 				continue
 			}
-			if act.Kind != Confirm {
+			if adr, found := act.Args.On.In(p.base); found {
+				notice.Diff = message.Diff{Before: act.Args.Shown, After: adr.Text}
+			} else if act.Kind != Confirm {
 				shown, _ := r.File.parse(act.Args.Shown)
 				notice.Diff = review.DiffSince(shown, r.standing(p.Policy).entry)
 			}

@@ -88,6 +88,10 @@ func (s standing) authorityFor(p Policy, r Record, kind Kind, ref Ref) authority
 			return p.forChange(pending, s.authors...)
 		}
 		return p.anywhere() // it is refused, or ended, for being out of date
+	case Deprecate:
+		if d, found := r.decisionSeen(ref.Seen); found {
+			return p.over(s.authors, d.AppliesTo)
+		}
 	case Undo, Resolve:
 		scopes := slices.Clone(s.scopes)
 		for _, pending := range r.Pending {

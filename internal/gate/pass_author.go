@@ -101,7 +101,7 @@ func (p *pass) landAddedDecision(r *Record) bool {
 		if merged, err := register.Parse(pull.Result); pull.State == PullMerged && err == nil {
 			result = merged
 		}
-		if entry, found := added.entryIn(result); found && added.shownIn(entry) > 0 {
+		if entry, found := added.entryIn(result); found && added.shownIn(entry, result) > 0 {
 			p.land(r, added.Push, result, added.Pull)
 			r.Added = nil
 			return true

@@ -33,7 +33,6 @@ func (p *pass) trackBase() {
 		r.File = file
 		p.noteState(r, entry)
 	}
-	p.noteStandings()
 	p.reportDeletions(gone)
 	if !p.Memory.BaseSeen {
 		p.greet()

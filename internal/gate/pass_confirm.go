@@ -139,6 +139,9 @@ func (p *pass) loneRecord(pull Pull, part review.ADRChange) *Record {
 	if r.Where != pull.Number && !r.inLedger() {
 		r.Note = nil
 	}
+	if !r.SeenArriving {
+		r.SeenArriving, r.Moved = true, p.Now
+	}
 	r.LoneADR, r.Where = LoneADR{adr.Number, adr.Title}, pull.Number
 	p.addAuthors(r, pull.Author)
 	return r

@@ -93,6 +93,10 @@ func (p *pass) actNotice(r Record, act Event) Notice {
 		if act.Args.Decision != "" {
 			return Notice{Lines: []message.Line{line}, Quote: message.AddParagraph("**Decision.** "+act.Args.Decision, act.Args.Text)}
 		}
+	case act.Kind == Deprecate:
+		if !r.standing(p.Policy).decided() {
+			line = message.Say(act.By.Name + " asks to deprecate " + act.Args.On.ID + ".").Then(r.stillMissing(p.Policy, act))
+		}
 	case act.Kind == Object:
 		if authors := others(r.mustAnswer(act, r.standing(p.Policy).authors), act.By); len(authors) > 0 {
 			line = line.Say(" It is your turn, ").Then(mention(authors...)).Say(".")

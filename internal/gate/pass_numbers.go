@@ -179,7 +179,7 @@ func (p *pass) adrTaken(n register.ADRNumber) bool {
 // due returns the acts that should be written now, by edit. Those on an RFC in
 // someone's pull request wait for its merge, unless they go on the author's branch.
 func (p *pass) due(r Record) [][]Event {
-	if len(r.Acts) == 0 || r.Home == homeDropped || r.Home == homeLedger {
+	if len(r.Acts) == 0 || r.Home == homeDropped {
 		return nil
 	}
 	s := r.standing(p.Policy)

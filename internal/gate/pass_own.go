@@ -146,7 +146,7 @@ func (p *pass) handOver(r *Record, pull Pull) {
 		if act.Kind == Revise {
 			r.Authors = addPeople(r.Authors, act.By) // their words may yet merge
 		}
-		if taken.ChangeDigest != "" && (act.Kind.decides() || act.Kind == Amend) {
+		if taken.ChangeDigest != "" && (act.Kind.decides() || act.Kind == Amend || act.Kind == Deprecate) {
 			taken.Acts = append(taken.Acts, act.Seq)
 		} else {
 			rest = append(rest, act)

@@ -15,7 +15,10 @@ func (p *pass) describe(r Record, due [][]Event) Description {
 	entry := r.standing(p.Policy).entry
 	last := combine(due[len(due)-1])
 	d := Description{Act: last.Kind, Number: r.Number, ID: r.File.ID, Title: entry.Title, CardURL: r.Link, Why: why(last)}
-	d.Summary = headline(r, last) + ": " + entry.Title
+	if adr, found := last.Args.On.In(p.base); found {
+		d.ID, d.Title = adr.ID(), adr.Title
+	}
+	d.Summary = headline(r, last) + ": " + d.Title
 	if due[0][0].Kind == Raise && last.Kind == Revise {
 		d.Act, d.Summary = Raise, headline(r, due[0][0])+": "+entry.Title
 	}
@@ -37,6 +40,9 @@ func (p *pass) describeTakingBack(r Record) Description {
 		What:    []message.Line{message.Say("Removes the lines that recorded it, since it no longer stands. The author's own text stays.")}}
 }
 
+// subject names the entry that an act on a record edits.
+func (act Event) subject(r Record) string { return cmp.Or(act.Args.On.ID, r.name()) }
+
 func headline(r Record, act Event) string {
 	switch {
 	case act.Kind != Approve:
@@ -45,20 +51,20 @@ func headline(r Record, act Event) string {
 	case r.becomes() != "":
 		return "Approve " + r.name() + " as " + r.becomes()
 	}
-	return message.Capital(string(act.Kind)) + " " + r.name()
+	return message.Capital(string(act.Kind)) + " " + act.subject(r)
 }
 
 // effect says what an act does to the files.
 func (p *pass) effect(r Record, entry register.RFC, act Event) string {
 	inLedger := func(n register.ADRNumber) bool { _, found := p.base.ADR(n); return found }
-	if act.Kind == Amend && r.File.IsRecord() {
-		return "Adds a dated note to " + r.name() + "."
+	if act.Kind == Amend && (r.File.IsRecord() || act.Args.On.exists()) {
+		return "Adds a dated note to " + act.subject(r) + "."
 	}
 	if act.Kind == Amend && !slices.ContainsFunc(entry.ADRs, inLedger) {
 		return "Adds a dated note to " + r.name() + ". The ledger has no ADR of it to note."
 	}
 	if act.Kind != Approve {
-		return fmt.Sprintf(rules[act.Kind].effect, r.name())
+		return fmt.Sprintf(rules[act.Kind].effect, act.subject(r))
 	}
 	text := "Marks " + r.name() + " promoted, and writes " + cmp.Or(r.becomes(), "its ADR")
 	if r.File.IsRecord() {
@@ -88,7 +94,7 @@ func why(act Event) string {
 }
 
 func trailer(r Record, act Event) Trailer {
-	value := fmt.Sprintf("%s %s by %s (%s) at %s", act.Kind, r.name(), act.By.Name, act.By.ID, act.At.UTC().Format(time.RFC3339))
+	value := fmt.Sprintf("%s %s by %s (%s) at %s", act.Kind, act.subject(r), act.By.Name, act.By.ID, act.At.UTC().Format(time.RFC3339))
 	if act.Seen != "" {
 		value += " on " + string(act.Seen)
 	}

@@ -8,10 +8,19 @@ import (
 	"github.com/rfcgate/rfcgate/register"
 )
 
+// evidenceIn stands for what the edit writes, as an entry and its files now have that.
+func (edit Applied) evidenceIn(entry register.RFC, contents *register.Register) string {
+	if !edit.On.exists() {
+		return edit.Kind.evidence(entry)
+	}
+	adr, _ := edit.On.In(contents)
+	return string(wholeDigest(adr))
+}
+
 // shownIn counts the push's edits, from the first, whose effect the entry shows.
 // An edit that a later one overwrote counts with it.
-func (push Push) shownIn(entry register.RFC) int {
-	shows := func(edit Applied) bool { return edit.Kind.evidence(entry) == edit.Evidence }
+func (push Push) shownIn(entry register.RFC, contents *register.Register) int {
+	shows := func(edit Applied) bool { return edit.evidenceIn(entry, contents) == edit.Evidence }
 	for n := len(push.Edits); n > 0; n-- {
 		edits, whole := push.Edits[:n], true
 		for i, edit := range edits {
@@ -28,7 +37,7 @@ func (push Push) shownIn(entry register.RFC) int {
 // overwrites reports whether an act can erase the evidence of an earlier one.
 func (k Kind) overwrites(earlier Kind) bool {
 	proposal := func(kind Kind) bool { return kind == Raise || kind == Revise || kind == Settle }
-	return k == earlier || proposal(k) && proposal(earlier) || k.decides() && earlier == Hold
+	return k == earlier || proposal(k) && proposal(earlier) || k.decides() && earlier == Hold || k == Deprecate && earlier == Amend
 }
 
 // landMerged settles the acts in a pull request that has merged. GitHub may name
@@ -42,7 +51,7 @@ func (p *pass) landMerged(r *Record, b Branch, pull Pull) {
 	var best Push
 	for _, push := range b.Pushes {
 		entry, _ := push.entryIn(result)
-		n := push.shownIn(entry)
+		n := push.shownIn(entry, result)
 		if push.Head == pull.Head {
 			n = max(n, push.sharedWith(b.Pushes[0]))
 		}
@@ -81,11 +90,12 @@ func (push Push) sharedWith(other Push) int {
 func (p *pass) landOnBase(r *Record) bool {
 	push := r.Branch.current()
 	entry, found := push.entryIn(p.base)
-	if !p.baseChanged || !found || entry.Text == r.Text {
+	onADR := slices.ContainsFunc(push.Edits, func(edit Applied) bool { return edit.On.exists() })
+	if !p.baseChanged || !onADR && (!found || entry.Text == r.Text) {
 		return false
 	}
-	n := push.shownIn(entry)
-	if before, ok := r.entry(); n == 0 || ok && push.shownIn(before) >= n {
+	n := push.shownIn(entry, p.base)
+	if before, ok := r.entry(); n == 0 || ok && push.shownIn(before, p.lastBase) >= n {
 		return false
 	}
 	push.Edits = push.Edits[:n]
@@ -107,6 +117,15 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 			p.reject(r, Superseded, "its pull request merged without the other approvals standing", acts...)
 			p.reportUnruledMerge(r, pull, "the "+rules[edit.Kind].noun+" in it had already lapsed or been taken back", edit.Kind.decides())
 			exact = false
+		case edit.Kind == Deprecate && edit.evidenceIn(entry, result) != edit.Evidence:
+			p.reject(r, Lapsed, edit.On.ID+" changed before it landed", acts...)
+			p.reportUnruledMerge(r, pull, edit.On.ID+" was no longer the decision that was ruled on", false)
+			exact = false
+		case edit.On.exists():
+			p.recordLanded(r, acts, push, pull)
+			if edit.Kind == Deprecate {
+				p.tellLanded(r, acts[0].By, pull, edit.On.ID+" is deprecated")
+			}
 		case edit.Kind.ruling() && edit.Kind != Amend && !exact:
 			p.reject(r, Lapsed, proposalChanged, acts...)
 			p.reportUnruledMerge(r, pull, "the proposal was no longer the one that was ruled on", edit.Kind != Settle)
@@ -130,7 +149,7 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 // recordLanded takes one edit into the record.
 func (p *pass) recordLanded(r *Record, acts []Event, push Push, pull PullNumber) {
 	act := combine(acts)
-	if !act.Kind.decides() {
+	if !act.Kind.decides() && !act.Args.On.exists() {
 		if entry, err := applyAlone(r.Text, act, target{number: push.Number, file: r.File, zone: p.Policy.Zone}); err == nil {
 			if act.Kind == Hold {
 				r.Held = p.heldBy(r.Held, entry, act.By)

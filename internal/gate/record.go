@@ -106,6 +106,8 @@ type Record struct {
 	// SeenArriving marks an RFC whose arrival the bot saw.
 	SeenArriving bool         `json:"fresh,omitempty"`
 	Related      message.Line `json:"related,omitempty"`
+	// Decisions are the ADRs on the base that it became, or is.
+	Decisions []Decision `json:"decisions,omitempty"`
 	// Standing is set where the decision was replaced, ended or amended.
 	Standing Standing `json:"standing,omitzero"`
 	// Note is the last outcome, as the card tells it.

@@ -39,6 +39,11 @@ func ledgerRecord(now time.Time) Record {
 	return Record{Home: homeLedger, SeenArriving: true, Moved: now}
 }
 
+// existingLedgerRecord is for such an ADR that is on the base. It has no card until someone acts on it.
+func existingLedgerRecord(adr register.ADR, now time.Time) Record {
+	return Record{Home: homeLedger, Ruled: register.Promoted, LoneADR: LoneADR{adr.Number, adr.Title}, Moved: now}
+}
+
 func (r *Record) moveToBase() {
 	if r.File.exists() {
 		r.From = cmp.Or(r.From, r.Where, r.Branch.Pull)

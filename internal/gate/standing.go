@@ -18,7 +18,7 @@ type standing struct {
 	home register.RFC
 	// edits change the text and leave the state alone.
 	edits []Event
-	// decision changes the state: one act, or the approvals so far.
+	// decision changes the state: one act, or the approvals or deprecations so far.
 	decision      []Event
 	objections    []Event
 	confirmations []Event
@@ -83,19 +83,38 @@ func (r Record) standing(p Policy) standing {
 		case Confirm:
 			s.confirmations = append(s.confirmations, act)
 		default:
-			s.replay(act, at)
+			if act.Args.On.exists() {
+				s.replayOnADR(act, r)
+			} else {
+				s.replay(act, at)
+			}
 		}
 	}
 	s.authors = addPeople(s.authors, actors(slices.Concat(ofKind(s.edits, Raise), ofKind(s.edits, Revise)))...)
-	if len(p.Areas) > 0 && s.known {
-		s.scopes = append([][]string{s.entry.AppliesTo()}, r.Affects...)
-		for _, act := range s.decision {
-			s.scopes = append(s.scopes, act.Args.Affects...)
-		}
+	if len(p.Areas) > 0 {
+		s.scopes = s.scopesOf(r)
 	}
 	s.authority = p.over(s.authors, s.scopes...)
 	s.quorumMet = s.authority.enough(actors(s.decision))
 	return s
+}
+
+// scopesOf returns the "Applies to" of the record's decisions or, until it has any,
+// of its RFC and of the decisions that this would supersede or amend.
+func (s standing) scopesOf(r Record) (scopes [][]string) {
+	for _, d := range r.Decisions {
+		if !s.deprecating() || s.decision[0].Args.On == d.ADRRef {
+			scopes = append(scopes, d.AppliesTo)
+		}
+	}
+	if len(scopes) > 0 || !s.known {
+		return scopes
+	}
+	scopes = append([][]string{s.entry.AppliesTo()}, r.Affects...)
+	for _, act := range s.decision {
+		scopes = append(scopes, act.Args.Affects...)
+	}
+	return scopes
 }
 
 // replay adds an act that changes the files, or notes why it no longer can.
@@ -204,7 +223,7 @@ func (s standing) decided() bool {
 	if s.promoting() {
 		return s.quorumMet && len(s.objections) == 0
 	}
-	return len(s.decision) > 0
+	return len(s.decision) > 0 && (s.quorumMet || !s.deprecating())
 }
 
 // waitEnds is the earliest moment for a promotion.

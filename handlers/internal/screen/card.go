@@ -39,6 +39,8 @@ func (s Subject) ID() string {
 		return s.Name()
 	case len(s.ADRs) > 0:
 		return s.ADRs[0].String()
+	case len(s.Decisions) > 0:
+		return "ADR"
 	}
 	return "Change"
 }
@@ -169,9 +171,12 @@ func (s Subject) passages(rfc register.RFC) []register.Passage {
 // stamp is how the bot opens a ruling's paragraph; the status says as much.
 var stamp = pattern.Lazy(`^(?:\*\*Reviewed and approved [^*]*\*\* (?:Promotion is held: )?|(?:Parked|Withdrawn) \([^()]*\)[:,]? (?:until \d{4}-\d\d-\d\d, )?)`)
 
-// grounds is the paragraph that says why the RFC is held, parked or withdrawn.
+// grounds is the paragraph that says why the RFC is held, parked or withdrawn, or
+// why its decision is to be deprecated.
 func (s Subject) grounds(rfc register.RFC) string {
 	switch {
+	case s.Choice.On.ID != "":
+		return s.Choice.Text
 	case rfc.Text == "" || rfc.State == register.Promoted:
 		return ""
 	case s.State == gate.CardWaiting && !slices.Contains(s.Acts, gate.Withdraw):

@@ -20,6 +20,9 @@ const (
 	ActionNotes   = "approve_with_notes"
 	ActionRead    = "read" // its value is a page's number, or empty
 	ActionPreview = "preview"
+	ActionHistory = "history"
+	// ActionDecision is a select, whose options' values are REGISTER:KEY:N for the Nth ADR of a card.
+	ActionDecision = "decision"
 	// ActionRequestChanges is the act Object, on a change that waits for Confirm.
 	ActionRequestChanges = "request_changes"
 )
@@ -43,6 +46,7 @@ var offers = []struct {
 	{gate.Hold, "Approve and hold", false},
 	{gate.Park, "Park", false},
 	{gate.Amend, "Amend", false},
+	{gate.Deprecate, "Deprecate", false},
 }
 
 // controls are buttons for the common acts, and a menu of the rest. A card that is
@@ -50,7 +54,7 @@ var offers = []struct {
 func (s Subject) controls(rfc register.RFC, cut bool) []slack.Block {
 	var elements []slack.BlockElement
 	var more []control
-	if !cut {
+	if !cut && (s.Text != "" || len(s.Confirms) > 0 || len(s.Decisions) == 0) {
 		more = append(more, control{action: ActionRead, label: "Read in full"})
 	}
 	if slices.Contains(s.Acts, gate.Approve) {
@@ -62,10 +66,8 @@ func (s Subject) controls(rfc register.RFC, cut bool) []slack.Block {
 		case offer.kind == gate.Approve:
 			elements = append(elements, s.approveButton(rfc, cut))
 		case offer.kind == gate.Undo:
-			// It appears where the last click was, so it must not work by a slip of the finger.
-			what := "This takes back your latest unmerged ruling on it or, if you have none, the latest that another approver made."
-			elements = append(elements, button(string(gate.Undo), "", offer.label).WithConfirm(confirmation("Undo: "+s.ID()+"?", what, offer.label)))
-		case offer.button:
+			elements = append(elements, s.undoButton())
+		case offer.button, offer.kind == gate.Deprecate && s.Choice.On.ID != "":
 			elements = append(elements, button(string(offer.kind), "", offer.label))
 		default:
 			more = append(more, control{action: string(offer.kind), label: offer.label})
@@ -86,6 +88,27 @@ func (s Subject) controls(rfc register.RFC, cut bool) []slack.Block {
 		return nil
 	}
 	return []slack.Block{slack.NewActionBlock(s.address().blockID("acts"), elements...)}
+}
+
+// decisionControls stand below one of the card's ADRs.
+func (s Subject) decisionControls(d gate.Decision) []slack.Block {
+	var elements []slack.BlockElement
+	if slices.Contains(s.Acts, gate.Undo) {
+		elements = append(elements, s.undoButton())
+	}
+	if slices.Contains(s.Acts, gate.Amend) {
+		elements = append(elements, button(string(gate.Amend), "", "Amend"))
+	}
+	if slices.Contains(s.Acts, gate.Deprecate) && d.InForce {
+		elements = append(elements, button(string(gate.Deprecate), string(d.Digest), "Deprecate"))
+	}
+	return []slack.Block{slack.NewActionBlock(s.address().blockID("acts"), append(elements, button(ActionHistory, "", "History"))...)}
+}
+
+// undoButton appears where the last click was, so it must not work by a slip of the finger.
+func (s Subject) undoButton() slack.BlockElement {
+	what := "This takes back your latest unmerged ruling on it or, if you have none, the latest that another approver made."
+	return button(string(gate.Undo), "", "Undo").WithConfirm(confirmation("Undo: "+s.ID()+"?", what, "Undo"))
 }
 
 // resolveMenus offer to resolve each of the first twenty objections.

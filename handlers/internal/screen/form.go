@@ -56,6 +56,8 @@ type Form struct {
 	// be written or else why there is none to show.
 	HasADRs            bool
 	Preview, NoPreview string
+	// ADR is what the act is on, if that is not the RFC.
+	ADR register.ADR
 	// Overtaken is set when the RFC moved on while the form was open.
 	Overtaken *Overtaken
 }
@@ -74,15 +76,16 @@ var forms = map[gate.Kind]struct {
 	verb string
 	draw func(*sheet, register.RFC)
 }{
-	gate.Raise:    {"Raise", (*sheet).raise},
-	gate.Revise:   {"Revise", (*sheet).revise},
-	gate.Approve:  {"Approve", (*sheet).approve},
-	gate.Withdraw: {"Withdraw", (*sheet).withdraw},
-	gate.Settle:   {"Settle", (*sheet).settle},
-	gate.Hold:     {"Hold", (*sheet).hold},
-	gate.Park:     {"Park", (*sheet).park},
-	gate.Amend:    {"Amend", (*sheet).amend},
-	gate.Object:   {"Object", (*sheet).object},
+	gate.Raise:     {"Raise", (*sheet).raise},
+	gate.Revise:    {"Revise", (*sheet).revise},
+	gate.Approve:   {"Approve", (*sheet).approve},
+	gate.Withdraw:  {"Withdraw", (*sheet).withdraw},
+	gate.Settle:    {"Settle", (*sheet).settle},
+	gate.Hold:      {"Hold", (*sheet).hold},
+	gate.Park:      {"Park", (*sheet).park},
+	gate.Amend:     {"Amend", (*sheet).amend},
+	gate.Deprecate: {"Deprecate", (*sheet).deprecate},
+	gate.Object:    {"Object", (*sheet).object},
 }
 
 // HasForm reports whether an act is asked for through a form.
@@ -97,12 +100,16 @@ func (f Form) View() slack.ModalViewRequest {
 	if at, _ := ParseAddress(f.Ticket.Address); f.Ticket.Kind == gate.Object && at.Ref.Where != 0 {
 		form.verb, form.draw = "Request changes", (*sheet).requestChanges
 	}
+	id, name := f.Subject.shortID(), f.Subject.Title
+	if f.ADR.Text != "" {
+		id, name = f.ADR.ID(), f.ADR.Title
+	}
 	title, about := "Raise an RFC", f.Subject.Origin
 	if f.Ticket.Kind != gate.Raise {
-		title, about = form.verb+": "+f.Subject.shortID(), strings.TrimPrefix(about+" · "+f.Subject.Title, " · ")
+		title, about = form.verb+": "+id, strings.TrimPrefix(about+" · "+name, " · ")
 	}
 	if richtext.Length(title) > maxTitle {
-		title, about = form.verb, f.Subject.shortID()+": "+about
+		title, about = form.verb, id+": "+about
 	}
 	if about != "" {
 		s.show(heading(richtext.Clip(about, 400)))
@@ -126,7 +133,7 @@ func (s *sheet) overtaken() {
 	switch diff := changes(s.Overtaken.Diff); {
 	case len(diff) > 0:
 		s.show(fit(diff, 6000, restOnCard))
-	case s.Overtaken.Reworded:
+	case s.Overtaken.Reworded && s.ADR.Text == "":
 		s.show(titled("It now reads", fit(s.Subject.markdown(s.Subject.RFC().Body()), 6000, restOnCard)))
 	}
 }
@@ -235,11 +242,28 @@ func (s *sheet) park(register.RFC) {
 }
 
 func (s *sheet) amend(register.RFC) {
-	hint := "It is added, with your name and the date, to the RFC and to each of its ADRs that the ledger has."
-	if s.Subject.File.IsRecord() {
-		hint = "It is added to the file, with your name and the date."
+	to := "the RFC and to each of its ADRs that the ledger has."
+	if s.ADR.Text != "" {
+		to = "the ADR."
+		s.showADR()
 	}
-	s.text(input{field: gate.FieldNotes, label: "Note", required: true, multiline: true, hint: hint})
+	s.text(input{field: gate.FieldNotes, label: "Note", required: true, multiline: true, hint: "It is added, with your name and the date, to " + to})
+}
+
+func (s *sheet) showADR() {
+	if s.ADR.Text != "" {
+		s.show(fit(richtext.Markdown(s.ADR.Body()), 6000, restOnGitHub))
+	}
+}
+
+func (s *sheet) deprecate(register.RFC) {
+	s.showADR()
+	if reasons := s.Subject.Choice.Text; reasons != "" {
+		s.show(titled("The reason so far", fit(richtext.Markdown(reasons), 4000, restOnCard)))
+		s.text(input{field: gate.FieldReason, label: "Add to it", multiline: true})
+		return
+	}
+	s.reason("Why it no longer holds", "The ADR stays in the ledger, marked deprecated, with this reason. To replace it instead, raise an RFC that supersedes it.")
 }
 
 func (s *sheet) object(register.RFC) {

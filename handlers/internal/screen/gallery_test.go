@@ -17,7 +17,7 @@ import (
 
 var (
 	states = []gate.CardState{gate.CardOpen, gate.CardWaiting, gate.CardHeld, gate.CardParked, gate.CardPromoted, gate.CardWithdrawn, gate.CardDropped}
-	acts   = []gate.Kind{gate.Raise, gate.Revise, gate.Approve, gate.Withdraw, gate.Settle, gate.Hold, gate.Park, gate.Reactivate, gate.Amend, gate.Object, gate.Undo}
+	acts   = []gate.Kind{gate.Raise, gate.Revise, gate.Approve, gate.Withdraw, gate.Settle, gate.Hold, gate.Park, gate.Reactivate, gate.Amend, gate.Deprecate, gate.Object, gate.Undo}
 )
 
 // rich has every kind of Markdown, and every way to ping.
@@ -68,10 +68,12 @@ func draw(s screen.Subject) gallery {
 	var many []screen.Subject
 	var found []screen.Found
 	var moments []gate.Moment
+	var decisions []screen.Decision
 	for i := range 70 {
 		s.State, s.Turn = states[i%len(states)], []gate.UserID{"U1"}
 		many = append(many, s)
 		found = append(found, screen.Found{Hit: query.Hit{ID: "RFC-0001", Title: s.Title, Excerpt: text[:min(len(text), 400)]}, URL: s.URL})
+		decisions = append(decisions, screen.Decision{ADR: query.ADR{ID: "ADR-0007", Title: s.Title}, URL: s.URL, Why: s.Title, Pick: fmt.Sprint(s.Register, ":", s.Key, ":", i)})
 		moments = append(moments, gate.Moment{Line: message.Line{{Text: s.Title}}, Quote: text[:min(len(text), 400)]})
 	}
 	g := gallery{
@@ -84,9 +86,9 @@ func draw(s screen.Subject) gallery {
 			"recorded":   screen.Recorded("C0DESIGN001"),
 			"list":       screen.List("All", many),
 			"search":     screen.Search(found),
-			"decisions":  screen.Decisions("In force", []screen.Decision{{ADR: query.ADR{ID: "ADR-0007", Title: s.Title}, URL: s.URL, Why: s.Title}}, "More."),
+			"decisions":  screen.Decisions("In force", decisions, "/rfc show opens one."),
 			"history":    screen.History(s, moments, time.UTC),
-			"adr":        screen.ADR(register.ADR{Number: 7, Title: s.Title, Status: "accepted", Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}, query.Standing{}, s.Origin),
+			"adr":        screen.ADR(register.ADR{Number: 7, Title: s.Title, Status: "accepted", Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}, query.Standing{}, s),
 			"help":       screen.Help("No "+s.Title, []screen.Usage{{Command: "/rfc list", Does: "lists"}}, text),
 		},
 		Modals: map[string]slack.ModalViewRequest{"full": screen.Full(s, 0), "second page": screen.Full(s, 1)},
@@ -101,6 +103,7 @@ func draw(s screen.Subject) gallery {
 				Ticket: screen.Ticket{Kind: kind, Address: screen.Address{Register: s.Register, Ref: s.Ref}.String()}, Subject: s,
 				Uses: register.Uses{Serves: true, Thread: true, Memory: true}, HasADRs: true, Preview: text,
 				Start: register.Wording{Title: s.Title, Proposal: text}, Registers: []screen.Register{{ID: "1", Name: "shop", Repo: "example/shop"}},
+				ADR:       map[gate.Kind]register.ADR{gate.Deprecate: {Number: 7, Title: s.Title, Text: "## ADR-0007 — T\n**Status:** Accepted\n\n" + text}}[kind],
 				Overtaken: &screen.Overtaken{Reworded: true, Diff: diff},
 			}.View()
 		}

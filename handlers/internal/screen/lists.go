@@ -47,6 +47,8 @@ func (s Subject) stateWords() string {
 	switch {
 	case s.State == gate.CardWaiting:
 		return "waiting for merge"
+	case s.Choice.On.ID != "":
+		return "to be deprecated"
 	case s.State == gate.CardPromoted && s.Name() != "" && len(s.ADRs) > 0:
 		return "promoted to " + numbers(s.ADRs)
 	}
@@ -103,12 +105,21 @@ func Search(found []Found) Message {
 type Decision struct {
 	query.ADR
 	Origin, URL, Why string
+	// Pick is the value of its option in the list's select; empty for none.
+	Pick string
 }
+
+// These bound the select, to leave most of a message's room to the list itself.
+const maxPicks, pickLabel = 30, 45
 
 // Decisions answers /rfc decisions.
 func Decisions(title string, decisions []Decision, closing string) Message {
 	var doc richtext.Doc
+	var picks []*slack.OptionBlockObject
 	for _, d := range decisions {
+		if d.Pick != "" && len(picks) < maxPicks {
+			picks = append(picks, option(d.Pick, richtext.Clip(strings.TrimSpace(d.Origin+" "+d.ID+" "+d.Title), pickLabel)))
+		}
 		mark := marks[gate.CardPromoted]
 		if !d.InForce {
 			mark = endedMark
@@ -117,7 +128,12 @@ func Decisions(title string, decisions []Decision, closing string) Message {
 		runs = slices.Concat(runs, titleRuns(richtext.Text(" "+richtext.Clip(d.Title, 120))), remark(d.Note), remark(d.Why))
 		doc = append(doc, richtext.Paragraph{Kind: richtext.Line, Runs: runs})
 	}
-	return compose(titled(title, whileRoom(doc, maxMessage-1000, "/rfc search finds any of them.")), prose(closing))
+	list := compose(titled(title, whileRoom(doc, maxMessage-1000-len(picks)*pickLabel, "/rfc search finds any of them.")), prose(closing))
+	if len(picks) > 0 {
+		open := slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain("Open a decision", 30), ActionDecision, picks...)
+		list.Blocks = append(list.Blocks, slack.NewActionBlock(ActionDecision, open))
+	}
+	return list
 }
 
 // History answers /rfc history, newest first so that a long one loses its oldest lines.
@@ -136,11 +152,19 @@ func History(s Subject, oldestFirst []gate.Moment, zone *time.Location) Message 
 	return compose(slices.Concat(richtext.Doc{s.row()}, whileRoom(doc, maxMessage-1500, "rfcgate audit exports every ruling.")))
 }
 
-// ADR answers /rfc show for a decision.
-func ADR(adr register.ADR, standing query.Standing, origin string) Message {
-	title := richtext.Clip(strings.TrimSpace(origin+" "+adr.ID())+": "+adr.Title, 400)
+// ADR answers /rfc show for a decision. s is the card that takes the acts on it, if there is one.
+func ADR(adr register.ADR, standing query.Standing, s Subject) Message {
+	title := richtext.Clip(strings.TrimSpace(s.Origin+" "+adr.ID())+": "+adr.Title, 400)
 	about := strings.Join(slices.DeleteFunc([]string{standing.Described(adr.Phrase), adr.Date, adr.Path}, func(s string) bool { return s == "" }), " · ")
-	return compose(titled(title, prose(richtext.Clip(about, 400))), fit(richtext.Markdown(adr.Body()), maxMessage-1500, restOnGitHub))
+	head := titled(title, prose(richtext.Clip(about, 400)))
+	if s.Ref.Rulings > 0 {
+		head = append(head, lines(s.Status...).Start(800)...)
+	}
+	shown := compose(head, fit(richtext.Markdown(adr.Body()), maxMessage-2500, restOnGitHub))
+	if d, found := s.Decides(adr); found {
+		shown.Blocks = append(shown.Blocks, s.decisionControls(d)...)
+	}
+	return shown
 }
 
 // Usage is one line of the help.

@@ -104,7 +104,7 @@ func TestEachStateOffersWhatFits(t *testing.T) {
 		{"park", why, "parked", "reactivate withdraw revise read"},
 		{"reactivate", nil, "open", undecided},
 		{"hold", why, "held", undecided},
-		{"approve", nil, "promoted", "read amend"},
+		{"approve", nil, "promoted", "read amend deprecate"},
 	} {
 		r.Act(approver, first, step.action, step.values)
 		if card := r.Card(first, "waiting"); !strings.Contains(strings.Join(rig.Actions(card.Blocks)[:2], " "), "undo") {
