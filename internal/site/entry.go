@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,6 +61,19 @@ type field struct {
 	tree     *html.Node
 }
 
+// isDocument reports whether an entry's file may be published. A symbolic link
+// could otherwise put any file on the site, such as .env or git's credentials.
+func isDocument(repository fs.FS, name string) bool {
+	info, err := fs.Lstat(repository, name)
+	if err != nil || info.Mode().IsRegular() {
+		return err == nil
+	}
+	target, errLink := fs.ReadLink(repository, name)
+	named, errNamed := fs.Lstat(repository, path.Join(path.Dir(name), filepath.ToSlash(target)))
+	reached, errReached := fs.Stat(repository, name)
+	return cmp.Or(errLink, errNamed, errReached) == nil && os.SameFile(named, reached) && strings.EqualFold(path.Ext(target), path.Ext(name))
+}
+
 // collect lists the entries, newest first, with the links between them.
 func (b *builder) collect() {
 	ledger := query.NewLedger(b.Register)
@@ -66,8 +81,8 @@ func (b *builder) collect() {
 	heads := map[*entry][]register.Field{}
 	add := func(e *entry, patterns []string, head []register.Field) {
 		e.Path, e.ownFile = path.Join(b.Root, e.file), e.file != b.Files.Register && e.file != b.Files.Ledger
-		if _, err := fs.Stat(b.Repository, e.Path); err != nil {
-			b.warn(e, e.line, "%s is reached by a link that is absolute or leaves the repository, so it is not on the site", e.ID)
+		if !isDocument(b.Repository, e.Path) {
+			b.warn(e, e.line, "%s is reached by a link that does not lead straight to a Markdown file of the repository, so it is not on the site", e.ID)
 			return
 		}
 		e.Page, e.Title, e.Note = pages.claim(fileName(e.ID))+".html", cmp.Or(e.Title, e.ID), e.standing.Note

@@ -321,15 +321,19 @@ func FuzzNothingRunsAndNoLinkBreaks(f *testing.F) {
 	})
 }
 
-func TestNoSymbolicLinkLeadsOutOfTheRepository(t *testing.T) {
+func TestNoSymbolicLinkPublishesAPrivateFile(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, repository(map[string]string{
 		"private/a.png": png + "private", "private/0002-b.md": "# Private",
 		"repo/docs/adr/0001-a.md": "# A\n\n![a](out.png) ![b](folder/a.png) [c](out.png) ![d](in.png)", "repo/real.png": png,
+		"repo/.env": "private", "repo/.git/config": "private", "repo/notes/moved.md": "# Moved",
 	})); err != nil {
 		t.Fatal(err)
 	}
-	for name, to := range map[string]string{"out.png": "../../../private/a.png", "folder": filepath.Join(dir, "private"), "0002-b.md": "../../../private/0002-b.md", "in.png": "../../real.png"} {
+	for name, to := range map[string]string{
+		"out.png": "../../../private/a.png", "folder": filepath.Join(dir, "private"), "0002-b.md": "../../../private/0002-b.md", "in.png": "../../real.png",
+		"0003-c.md": "../../.env", "0004-d.md": "../../.git/config", "0005-e.md": "0003-c.md", "0006-f.md": "../../notes/moved.md",
+	} {
 		if err := os.Symlink(to, filepath.Join(dir, "repo/docs/adr", name)); err != nil {
 			t.Skip(err)
 		}
@@ -344,8 +348,11 @@ func TestNoSymbolicLinkLeadsOutOfTheRepository(t *testing.T) {
 	s := build(t, from)
 	for name, content := range s.Files {
 		if bytes.Contains(bytes.ToLower(content), []byte("private")) {
-			t.Errorf("%s holds a file from outside", name)
+			t.Errorf("%s holds a private file", name)
 		}
+	}
+	if s.Files["adr-0006.html"] == nil {
+		t.Error("a link to a Markdown file of the repository has no page")
 	}
 	if page := string(s.Files["adr-0001.html"]); len(s.Warnings) < 4 || !strings.Contains(page, `src="images/in-`) || strings.Contains(page, "example.com/docs/adr/out.png") {
 		t.Errorf("got %v\n%s", s.Warnings, page)
