@@ -1,6 +1,7 @@
 package register
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rfcgate/rfcgate/internal/pattern"
@@ -20,6 +21,7 @@ var (
 	// inPart matches a supersession that is said to be partial, in a text whose links are ids.
 	inPart = pattern.Lazy(`part(?:ly|ially)\W+super[sc]ede[sd]|super[sc]ede[sd]\W+(?:in part|partly|partially)\b|` +
 		`super[sc]ede[sd](?:\W|by|and|(?:adr|rfc)\W?\d+)+(?:in part|partly|partial(?:ly)?) *(?:$|[),;:.\n])`)
+	struckOut   = pattern.Lazy(`~~[^~]*~~`)
 	amendedNote = pattern.Lazy(`\n[*_]*Amended \(\d{4}-`)
 )
 
@@ -41,8 +43,15 @@ func (a ADR) Force() Force {
 			}
 		}
 	}
-	switch a.Status {
-	case "accepted", "approved", "adopted", "decided", "active", "final", "implemented", "released", "promoted", "amended", "partly", "partially":
+	word := a.Status
+	if field, _ := e.field("status", "state"); word == "" && strings.Contains(field.value, "~~") {
+		word = cmp.Or(statusWord(struckOut().ReplaceAllString(field.value, "")), "struck out")
+		wholly = word == "superseded" && !f.SupersededInPart
+	}
+	switch word {
+	case "active", "final":
+		f.Accepted = !strings.HasPrefix(a.Phrase, word+" ")
+	case "accepted", "approved", "adopted", "decided", "implemented", "released", "promoted", "amended", "partly", "partially":
 		f.Accepted = true
 	case "superseded":
 		f.Accepted, f.Superseded = true, wholly

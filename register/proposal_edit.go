@@ -49,7 +49,7 @@ func (r Raise) inFolder(ed *editor) error {
 	}
 	words := cmp.Or(slug(title, 80), "proposal")
 	name := s.nameFor(number, r.At, words)
-	for n := 2; ed.files.Content[name] != nil; n++ {
+	for n := 2; ed.files.Content[name] != nil || readFileName(path.Base(name)).role == fileTemplate; n++ {
 		name = s.nameFor(number, r.At, words+"-"+strconv.Itoa(n))
 	}
 	proposal, options := ed.proposal(r.Wording.Proposal), ed.markdown("options", r.Wording.Options, inSection)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/rfcgate/rfcgate/internal/testenv"
 	"github.com/rfcgate/rfcgate/register"
@@ -350,4 +351,30 @@ func FuzzProposalFile(f *testing.F) {
 		ledger.Content["RFC.md"] = []byte("## RFC-0001 — T\n**Status:** Open\n")
 		_, _ = register.Apply(ledger, register.Promote{Number: 1, ADR: 2, Stamp: approver, Draft: register.Draft{Abstract: "A.", Decision: "A."}, Supersedes: []register.ADRNumber{1}})
 	})
+}
+
+func TestAStatusThatOnlyLooksAcceptedIsNotInForce(t *testing.T) {
+	for status, want := range map[string]bool{
+		"Final": true, "Active since May": true, "Final (2025-03-04)": true, "~~Proposed~~ Accepted": true,
+		"Final comment period": false, "final-review": false, "Active discussion": false,
+		"~~Accepted~~": false, "~~Accepted~~ Deprecated": false, "~~Accepted~~ Superseded by ADR-0002": false,
+	} {
+		root := mapFS(map[string]string{"docs/adr/0001-carts.md": "# Carts\n\nStatus: " + status + "\n"})
+		ledger, _ := register.Parse(loaded(t, root, register.Layout{}))
+		if f := ledger.ADRs[0].Force(); (f.Accepted && !f.Superseded && !f.Deprecated) != want {
+			t.Errorf("%q in a ledger: %+v", status, f)
+		}
+		proposals, _ := register.Parse(loaded(t, root, register.Layout{Proposals: "docs/adr"}))
+		if state := proposals.RFCs[0].State; (state == register.Promoted) != (want && status[0] != '~') {
+			t.Errorf("%q among proposals is %s", status, state)
+		}
+	}
+}
+
+func TestATitleNeverNamesItsFileLikeATemplate(t *testing.T) {
+	files := loaded(t, mapFS(map[string]string{"text/0002-carts.md": "# Carts\n"}), register.Layout{Proposals: "text"})
+	after, err := register.Apply(files, register.Raise{Wording: register.Wording{Title: "RFC template", Proposal: "Shorten it."}, At: time.Now()})
+	if err != nil || !slices.Equal(after.Changed(files), []string{"text/0000-rfc-template-2.md"}) {
+		t.Errorf("got %v, %v", after.Changed(files), err)
+	}
 }

@@ -1,6 +1,7 @@
 package register
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -123,7 +124,7 @@ func readStatus(value string, own map[string]State) status {
 			found = status{span{start, end}, written, written, state}
 		} else if phrase, known := statusMeanings()[written]; known {
 			found = status{span{start, end}, written, phrase, statusStates()[phrase]}
-		} else if found.state == Unknown {
+		} else if found.state == Unknown || n == 1 && describesNext(found.written, word) && own[found.written] == "" {
 			found = status{span{start, end}, written, written, Unknown}
 		}
 		if at = skipRunes(value, end, "-_"+headSpaces); at == end {
@@ -131,6 +132,12 @@ func readStatus(value string, own map[string]State) status {
 		}
 	}
 	return found
+}
+
+// describesNext reports whether a status is only the adjective of the word after it.
+// "Final comment period" and "Active discussion" are no decisions, and "Active since May" is.
+func describesNext(status, next string) bool {
+	return (status == "final" || status == "active") && !slices.Contains([]string{"since", "as", "on", "from", "until", "in", "for", "and", "but"}, next)
 }
 
 // capitalizedLike gives words the case of another value.
