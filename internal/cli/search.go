@@ -43,7 +43,7 @@ Finding nothing is no error.`,
 				return a.printJSON(hits)
 			}
 			if len(hits) == 0 {
-				a.notef("nothing matches %q; try other words", words)
+				a.notef("nothing matches %q; try fewer or other words", words)
 			}
 			return a.printHits(hits)
 		},

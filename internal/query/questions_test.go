@@ -68,6 +68,7 @@ func TestQuestionsOnOtherSubjectsFindNothing(t *testing.T) {
 		for _, question := range []string{
 			"what did we decide about penguins?", "what is our policy on pensions?", "who waters the plants in the kitchen?",
 			"which espresso machine should we buy?", "can I expense a hotel for the conference?", "会議室の予約はどうしますか",
+			"zebra migration season", "when do the birds migrate south?", "what is the dress code for the christmas party?", "do we encrypt backups?",
 		} {
 			if hits := Search(r, question); len(hits) > 0 {
 				t.Errorf("%s: %q finds %d, first %s", repository, question, len(hits), hits[0].Title)

@@ -106,3 +106,21 @@ func TestForListsWhatAppliesAndThenWhatMentions(t *testing.T) {
 		}
 	}
 }
+
+func TestOneSharedWordIsEnoughOnlyOnTheSubject(t *testing.T) {
+	r := parse(t, "", entry("ADR-0002", "Flyway migrations", "Accepted", "Each has a number.")+
+		entry("ADR-0001", "Drop the broker", "Accepted", "It needs a key. "+strings.Repeat("Jobs wait in a table. ", 100)+"Kafka goes."))
+	for question, want := range map[string]string{
+		"how do I write a migration?":         "ADR-0002",
+		"liquibase or alembic for migrations": "ADR-0002",
+		"damals haben wir Flyway gewählt":     "ADR-0002",
+		"who maintains Kafka?":                "ADR-0001",
+		"key":                                 "ADR-0001",
+		"zebra migration season":              "",
+		"where is the garage key?":            "",
+	} {
+		if got := idsOf(Search(r, question)); got != want {
+			t.Errorf("%q: got %q, want %q", question, got, want)
+		}
+	}
+}

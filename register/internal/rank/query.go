@@ -13,15 +13,17 @@ import (
 
 // Query is the words that someone searches for. It is not safe for concurrent use.
 type Query struct {
-	terms   []term
-	opening [utf8.RuneSelf]uint32 // for a first letter, the second letters that a matching word may have
-	matches map[string]match      // by word, as texts have it
+	terms    []term
+	compares bool                  // it weighs alternatives, as in "lunr or algolia"
+	opening  [utf8.RuneSelf]uint32 // for a first letter, the second letters that a matching word may have
+	matches  map[string]match      // by word, as texts have it
 }
 
 // term is one word of a query, or characters to be found just as they are.
 type term struct {
 	word, stem string
 	literal    bool
+	isName     bool // it was typed with a capital, and not as the first word
 	weight     float64
 }
 
@@ -47,9 +49,11 @@ func Parse(typed string) *Query {
 	typed = entryID().ReplaceAllString(typed, " ")
 	for start, end, _ := nextWord(typed, 0); start < len(typed); start, end, _ = nextWord(typed, end) {
 		if word := fold(typed[start:end]); word != "" {
-			all = append(all, term{word: word, stem: stem(word), weight: 1})
+			first, _ := utf8.DecodeRuneInString(typed[start:])
+			all = append(all, term{word: word, stem: stem(word), isName: len(all) > 0 && unicode.IsUpper(first), weight: 1})
 		}
 	}
+	q.compares = slices.ContainsFunc(all, func(t term) bool { return comparingWords()[t.word] })
 	if meant := withoutAsking().Replace(typed); strings.ContainsFunc(meant, unicode.IsLetter) {
 		typed = meant
 	}

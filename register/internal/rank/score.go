@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 // Text is something to rank. Its body starts at an offset, and holds its excerpt.
@@ -36,6 +37,10 @@ const (
 	leastShare = 0.34
 	// One that lacks a term must also have this much of the best score.
 	leastOfBest = 0.3
+	// A text is about a term that its title has, or that it has once in this many bytes.
+	subjectBytes = 1000
+	// A query with this many words that no text has is taken to be on another subject.
+	foreignWords = 2
 )
 
 // Rank scores each text. A term counts for less the more of them have it.
@@ -51,8 +56,13 @@ func (q *Query) Rank(texts []Text) []Result {
 		}
 		meanLength += float64(len(text.Text)+1) / float64(len(texts))
 	}
-	weights, total := make([]float64, n), 0.0
+	weights, total, unknown := make([]float64, n), 0.0, 0.0
 	for t, term := range q.terms {
+		// Names and alternatives may be new and still on the subject. So may words of
+		// other scripts, where fewer of those that only make a question are known.
+		if spread[t] == 0 && !term.isName && !q.compares && term.word[0] < utf8.RuneSelf {
+			unknown += term.weight
+		}
 		// A word that no text has weighs as one that few have.
 		weights[t] = term.weight * math.Log(1+(float64(len(texts))+1)/(max(spread[t], 2)+0.5))
 		total += weights[t]
@@ -66,7 +76,7 @@ func (q *Query) Rank(texts []Text) []Result {
 			r.All = r.All && found.text[t]+found.title[t] > 0
 			share += weight / total * (min(found.text[t], 1) + found.title[t])
 		}
-		if r.Score *= 1 + togetherBonus*float64(found.together)/float64(max(n, 1)); r.All || share >= leastShare {
+		if r.Score *= 1 + togetherBonus*float64(found.together)/float64(max(n, 1)); r.All || share >= leastShare && !q.byChance(found, len(texts[i].Text), unknown >= foreignWords) {
 			results[i], best = r, max(best, r.Score)
 		}
 	}
@@ -76,6 +86,20 @@ func (q *Query) Rank(texts []Text) []Result {
 		}
 	}
 	return results
+}
+
+// byChance reports whether a text that lacks some terms only happens to have the others.
+// They must stand together, or the text must be about one of them. If the query seems
+// foreign, one term alone will not do, unless it is a name.
+func (q *Query) byChance(found tally, length int, foreign bool) bool {
+	shared, isSubject, isName := 0, false, false
+	for t, term := range q.terms {
+		if found.title[t]+found.text[t] > 0 {
+			shared, isName = shared+1, isName || term.isName || term.literal
+			isSubject = isSubject || found.title[t] == 1 || found.text[t]*subjectBytes >= float64(length)
+		}
+	}
+	return found.together < 2 && !isName && (!isSubject || foreign && shared == 1)
 }
 
 func (q *Query) count(text Text, found *tally) {

@@ -133,3 +133,6 @@ var withoutAsking = sync.OnceValue(func() *strings.Replacer {
 
 // vagueWords are often how a question is put, and sometimes what it is about.
 var vagueWords = wordSet(`approach convention conventions decision decisions guidance handle handling plan policy position rule rules stance strategy`)
+
+// comparingWords stand between alternatives.
+var comparingWords = wordSet(`or vs versus instead than oder statt ou`)
