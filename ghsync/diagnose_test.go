@@ -7,11 +7,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/rfcgate/rfcgate/config"
 	"github.com/rfcgate/rfcgate/internal/diagnosis"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
+	"github.com/rfcgate/rfcgate/register"
 )
 
 func TestDiagnose(t *testing.T) {
@@ -168,4 +170,15 @@ func TestAppLinkAsksForTheLeast(t *testing.T) {
 	for _, p := range permissions {
 		equal(t, "works with less of "+p.name, works(p.name), p.name == "metadata") // which every App has
 	}
+}
+
+func TestDiagnoseOffersAFolderUntilItIsAdopted(t *testing.T) {
+	root := fstest.MapFS{"text/0002-hooks.md": {Data: []byte("# Hooks\n")}}
+	found := diagnoseFiles(must(register.LoadLayout(root, register.Layout{})), root)
+	equal(t, "grade", found.Grade, diagnosis.Warned)
+	equal(t, found.Fix, strings.Contains(found.Fix, "rfcgate init --proposals text "), true)
+
+	root[register.LayoutFile] = &fstest.MapFile{Data: []byte("registers: [{proposals: text}]")}
+	found = diagnoseFiles(must(register.LoadLayout(root, register.Layout{})), root)
+	equal(t, "once adopted", found.Detail, "Proposals: 1 in text, of which 1 are decisions.")
 }
