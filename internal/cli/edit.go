@@ -102,7 +102,7 @@ func (a *app) edit(ctx context.Context, c *checkout.Checkout, f *editFlags, deci
 	case err != nil:
 		return err
 	case f.asJSON:
-		return a.printOutcome(made, p.id, rfc, f.dryRun)
+		return a.printOutcome(made, p, rfc, f.dryRun)
 	case len(made.paths()) == 0:
 		a.notef("nothing to change: %s already reads so", p.id)
 		return nil
@@ -115,11 +115,11 @@ func (a *app) edit(ctx context.Context, c *checkout.Checkout, f *editFlags, deci
 
 // outcome is an edit's --json. Programs depend on it: only add to it.
 type outcome struct {
-	ID      string         `json:"id"`
-	Status  register.State `json:"status"` // of an RFC, after the edit
-	ADR     string         `json:"adr"`
-	Changed []string       `json:"changed"`
-	Diff    string         `json:"diff,omitempty"` // of a dry run
+	ID      string   `json:"id"`
+	Status  string   `json:"status"` // after the edit
+	ADR     string   `json:"adr"`
+	Changed []string `json:"changed"`
+	Diff    string   `json:"diff,omitempty"` // of a dry run
 }
 
 // subject returns the RFC that an edit was of, as it reads afterwards, or the zero RFC
@@ -141,10 +141,20 @@ func (c change) subject(id string) (register.RFC, error) {
 	return found[max(slices.IndexFunc(found, func(rfc register.RFC) bool { return slices.Contains(changed, rfc.Path) }), 0)], nil
 }
 
-func (a *app) printOutcome(made change, id string, rfc register.RFC, dryRun bool) error {
-	out := outcome{ID: id, Changed: []string{}}
+func (a *app) printOutcome(made change, p plan, rfc register.RFC, dryRun bool) error {
+	out := outcome{ID: p.id, Changed: []string{}}
 	if rfc.Text != "" {
-		out.ID, out.Status, out.ADR = rfc.ID(), rfc.State, append(rfc.ADRIDs(), "")[0]
+		out.ID, out.Status, out.ADR = rfc.ID(), string(rfc.State), append(rfc.ADRIDs(), "")[0]
+	}
+	switch p.edit.(type) {
+	case register.Deprecate, register.AmendADR:
+		after, err := register.Parse(made.after)
+		if err != nil {
+			return err
+		}
+		for _, adr := range after.FindADR(p.id) {
+			out.Status = adr.Phrase
+		}
 	}
 	for _, name := range made.paths() {
 		out.Changed = append(out.Changed, made.checkout.Display(name))

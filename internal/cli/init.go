@@ -37,7 +37,7 @@ no other command needs them.`,
 			if err != nil {
 				return err
 			}
-			return a.initFiles(cmd.Context(), c, where.Dir+where.Proposals+where.Ledger != "", dryRun)
+			return a.initFiles(cmd.Context(), c, where, dryRun)
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the diff and write nothing")
@@ -46,16 +46,14 @@ no other command needs them.`,
 }
 
 // initFiles writes the missing files and, if the user gave one, the layout.
-func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, given, dryRun bool) error {
+func (a *app) initFiles(ctx context.Context, c *checkout.Checkout, where checkout.Where, dryRun bool) error {
 	var offer string // a folder that could be the register
 	made, err := makeChange(ctx, c, dryRun, func(files register.Files) (register.Files, error) {
-		if _, started := files.Content[files.Register]; !given && !started && !files.Folder {
-			if offer = c.FindProposals(); offer != "" {
-				return files, nil
-			}
+		if offer = unadoptedFolder(c, where, files); offer != "" {
+			return files, nil
 		}
 		files, err := register.Init(files)
-		if err != nil || !given {
+		if err != nil || !givesLayout(where) {
 			return files, err
 		}
 		layout := register.Layout{Dir: path.Dir(files.Register), Ledger: c.Given().Ledger}
@@ -129,6 +127,9 @@ func (a *app) describeFolder(p *printer, c *checkout.Checkout, files register.Fi
 	p.printf("\nIt has %s%s.\n", count(len(r.RFCs), "proposal"), strings.Replace(states, ",", ":", 1))
 	p.printf("See them with rfcgate list, and start one with rfcgate raise.\n")
 	defer a.noteDoubts(r, func(string) bool { return true })
+	if other := c.FindProposals(); len(r.RFCs) == 0 && other != "" && other != files.Register && other != files.Ledger {
+		defer a.notef("%s has one file for each entry; if you meant that folder, put it in place of %s in %s", other, files.Register, c.Display(register.LayoutFile))
+	}
 	return p.flush()
 }
 

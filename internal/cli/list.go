@@ -79,7 +79,11 @@ func (a *app) listRFCs(r reading, states []string, asJSON bool) error {
 		return a.printJSON(items)
 	}
 	if len(rows) == 1 {
-		a.noteNone(r, r.files.Register, states, "RFCs")
+		hint := ""
+		if len(r.RFCs) == 0 && len(r.ADRs) > 0 {
+			hint = "; rfcgate list --adrs shows " + count(len(r.ADRs), "ADR")
+		}
+		a.noteNone(r, r.files.Register, states, "RFCs", hint)
 	}
 	return a.printTable(rows)
 }
@@ -90,7 +94,11 @@ func (a *app) listADRs(r reading, statuses []string, asJSON bool) error {
 	for _, adr := range r.ADRs {
 		if len(statuses) == 0 || slices.Contains(statuses, adr.Status) || slices.Contains(statuses, adr.Phrase) {
 			item := ledger.ListADR(adr, display(adr.Path))
-			items, rows = append(items, item), append(rows, []string{item.ID, item.Status, item.Date, noted(item.Title, item.Note)})
+			title := item.Title
+			if item.Note != item.Status {
+				title = noted(title, item.Note)
+			}
+			items, rows = append(items, item), append(rows, []string{item.ID, item.Status, item.Date, title})
 		}
 	}
 	defer a.noteDoubts(r, func(path string) bool { return path != r.files.Register })
@@ -98,7 +106,7 @@ func (a *app) listADRs(r reading, statuses []string, asJSON bool) error {
 		return a.printJSON(items)
 	}
 	if len(items) == 0 {
-		a.noteNone(r, r.files.Ledger, statuses, "ADRs")
+		a.noteNone(r, r.files.Ledger, statuses, "ADRs", "")
 	}
 	return a.printTable(rows)
 }
@@ -110,9 +118,9 @@ func noted(title, note string) string {
 	return title + " (" + note + ")"
 }
 
-func (a *app) noteNone(r reading, path string, states []string, entries string) {
+func (a *app) noteNone(r reading, path string, states []string, entries, hint string) {
 	if r.absent() == nil {
-		a.notef("there are no %s in %s", strings.TrimSpace(strings.Join(states, " or ")+" "+entries), r.checkout.Display(path))
+		a.notef("there are no %s in %s%s", strings.TrimSpace(strings.Join(states, " or ")+" "+entries), r.checkout.Display(path), hint)
 	}
 }
 

@@ -160,7 +160,7 @@ func inToolWords(message string) string {
 	pairs := []string{
 		"rfcgate revise --options", "revise", "rfcgate list", "list", "rfcgate lint", "lint",
 		"--option none --dry-run", `"option" none and "dry_run"`, "with --decision", `in "adr"`,
-		"--by NAME", `"by"`, "--adr-file", `"adr"`, "--applies-to", `"applies_to"`,
+		"--proposals", "--proposals", "--by NAME", `"by"`, "--adr-file", `"adr"`, "--applies-to", `"applies_to"`,
 	}
 	for _, name := range []string{"title", "proposal", "options", "option", "notes", "status", "base"} {
 		pairs = append(pairs, "--"+name, `"`+name+`"`)

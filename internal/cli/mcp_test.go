@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -184,4 +185,14 @@ func TestMCPCallsAtOnceLoseNoEdit(t *testing.T) {
 	}
 	agents[0].expect("show", `{"id":"1"}`, "New title", "New reason.")
 	agents[0].expect("lint", `{}`, `"total":0`)
+}
+
+func TestMCPGivesTheCommandThatAdoptsAFolder(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{"text/0002-hooks.md": {Data: []byte("# Hooks\n")}}); err != nil {
+		t.Fatal(err)
+	}
+	a := newAgent(t, dir)
+	a.expect("search", `{"query":"hooks"}`, "error: ", "rfcgate init --proposals ")
+	a.expect("raise", `{"title":"Carts","proposal":"Why."}`, "error: ", "rfcgate init --proposals ")
 }

@@ -102,6 +102,19 @@ func (r reading) absent() error {
 	return fmt.Errorf("there is no %s; start one with rfcgate init, or say where yours is with -C or --dir", r.registerPath())
 }
 
+func givesLayout(where checkout.Where) bool { return where.Dir+where.Proposals+where.Ledger != "" }
+
+// unadoptedFolder returns a folder with one file for each entry, if the repository has
+// one, has no register, and nobody has said where that should be.
+func unadoptedFolder(c *checkout.Checkout, where checkout.Where, files register.Files) string {
+	_, started := files.Content[files.Register]
+	_, recorded := files.Content[register.LayoutFile]
+	if started || recorded || files.Folder || givesLayout(where) {
+		return ""
+	}
+	return c.FindProposals()
+}
+
 // unreadFiles returns the findings on the files of a folder that cannot be read.
 func (r reading) unreadFiles() []register.Finding {
 	return slices.DeleteFunc(r.Lint(), func(f register.Finding) bool { return f.Rule != "unreadable-file" })

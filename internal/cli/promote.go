@@ -64,6 +64,8 @@ func (a *app) promote(cmd *cobra.Command, id string, f *promoteFlags) error {
 		return err
 	}
 	switch {
+	case f.number < 0:
+		return usagef("--number takes a number from 1 up")
 	case f.adr.given && f.decision.given:
 		return usagef("give --adr-file or --decision, not both; a supplied ADR states its own decision")
 	case f.adr.given && strings.TrimSpace(f.adr.value) == "":

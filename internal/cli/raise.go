@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"path"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -98,6 +100,11 @@ func (a *app) raise(cmd *cobra.Command, f *raiseFlags) error {
 		return err
 	}
 	err = a.edit(cmd.Context(), c, &f.editFlags, func(r reading) (plan, error) {
+		// Beside a folder of ADRs an RFC.md is no rival: that folder is its ledger.
+		if folder := unadoptedFolder(c, f.where, r.files); folder != "" && folder != r.files.Ledger {
+			return plan{}, fmt.Errorf("%s has one file for each proposal; to propose there, first run rfcgate init --proposals %[1]s, "+
+				"or to start an RFC.md beside it, rfcgate init --dir %s", folder, path.Dir(r.files.Register))
+		}
 		raise := register.Raise{
 			Number:  r.NextRFC(),
 			Wording: register.Wording{Title: w.title, Proposal: w.proposal.value, Options: w.options.value, AppliesTo: w.patterns()},

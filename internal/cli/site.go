@@ -54,7 +54,7 @@ Only files that an earlier run wrote are replaced or removed.`,
 
 func (a *app) writeSite(ctx context.Context, options siteOptions) error {
 	r, err := a.readCheckout(ctx, options.where)
-	if err == nil && r.absent() != nil && options.where.Dir+options.where.Proposals+options.where.Ledger == "" {
+	if err == nil && r.absent() != nil && !givesLayout(options.where) {
 		if options.where.Proposals = r.checkout.FindProposals(); options.where.Proposals != "" {
 			a.notef("reading the proposals in %s; rfcgate init --proposals %[1]s records that for every command", options.where.Proposals)
 			r, err = a.readCheckout(ctx, options.where)

@@ -19,6 +19,8 @@ func (n Group) Summary() string {
 		is := part.After
 		switch {
 		case !part.NeedsRuling:
+		case part.Base < 0 && is.State == register.Open && is.Outline().Status == "":
+			clauses = append(clauses, "adds "+is.ID())
 		case part.Base < 0 && is.State == register.Open && !saysUndecided(is.Outline().Status),
 			part.Before.State == is.State && !decided(is) && part.Before.Outline().Status != is.Outline().Status:
 			clauses = append(clauses, "gives "+is.ID()+" the status “"+message.Squeeze(is.Outline().Status)+"”")
