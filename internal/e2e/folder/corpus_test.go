@@ -45,7 +45,7 @@ func TestOneClickAndOneMergeOnRealFolders(t *testing.T) {
 				Files: map[string]string{register.LayoutFile: layoutOf(c.folder)},
 			}), t, c.folder}
 			r.Spawn()
-			before := len(r.stems(""))
+			before := len(r.stems())
 			pull := r.propose(c.stem, c.head+c.body)
 			r.Click(rig.Approver, r.Card(c.stem, "open", "Orders are lost."), "approve")
 			text := r.holds(c.stem, c.wantStem)
@@ -55,8 +55,8 @@ func TestOneClickAndOneMergeOnRealFolders(t *testing.T) {
 				t.Errorf("the file is:\n%s\nwant:\n%s", text, want)
 			}
 			r.ends()
-			if len(r.Repo.Pulls()) != 1 || len(r.stems("")) != before+1 {
-				t.Errorf("want one pull request and one new file; the folder holds %q", r.stems(""))
+			if len(r.Repo.Pulls()) != 1 || len(r.stems()) != before+1 {
+				t.Errorf("want one pull request and one new file; the folder holds %q", r.stems())
 			}
 			output, _ := r.OnBase("lint")
 			r.Lacks(output, "use-a-broker")

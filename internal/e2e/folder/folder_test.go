@@ -58,9 +58,9 @@ func (r team) propose(stem, text string) int {
 	return r.OpenPull(stem)
 }
 
-// stems lists the folder's files at a ref.
-func (r team) stems(ref string) []string {
-	files, err := r.Repo.Files(ref)
+// stems lists the folder's files on the base.
+func (r team) stems() []string {
+	files, err := r.Repo.Files("")
 	r.Must(err)
 	var stems []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -92,7 +92,7 @@ func (r team) finish(pull int) {
 func (r team) ends(stems ...string) {
 	r.t.Helper()
 	r.Settle()
-	if got := r.stems(""); len(stems) > 0 && !slices.Equal(got, stems) {
+	if got := r.stems(); len(stems) > 0 && !slices.Equal(got, stems) {
 		r.t.Errorf("the folder holds %q, want %q", got, stems)
 	}
 	if slices.ContainsFunc(r.Repo.Pulls(), func(p fakegithub.Pull) bool { return p.State == "open" }) {

@@ -75,7 +75,7 @@ func TestTwoProposalsInOnePullRequestAreRuledOnApart(t *testing.T) {
 	r.Click(rig.Approver, r.Card("0000-a", "open"), "approve")
 	r.finish(pull)
 	r.ends()
-	if got := r.stems(""); len(got) != 4 || got[1][:4] == "0000" || got[0][:4] == "0000" {
+	if got := r.stems(); len(got) != 4 || got[1][:4] == "0000" || got[0][:4] == "0000" {
 		t.Errorf("the folder holds %q", got)
 	}
 }
