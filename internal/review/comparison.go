@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,6 +56,9 @@ func ownRecords(contents *register.Register) bool {
 // faults tells what no ruling can allow.
 func (c comparison) faults(groups []Group) []string {
 	faults := c.deletions()
+	if len(faults) > 0 && !bytes.Equal(c.before.Files().Content[register.LayoutFile], c.after.Files().Content[register.LayoutFile]) {
+		faults = slices.Insert(faults, 0, "The base's layout judges this. To move the files, copy them here, and delete the old ones once it has merged.")
+	}
 	for _, g := range groups {
 		for _, name := range c.deletedRecords(g.Files) {
 			faults = append(faults, name+" is deleted. Decisions stay for good: put it back.")
@@ -83,6 +87,10 @@ func (c comparison) deletions() []string {
 		}
 	}
 	if len(c.adrs) > 0 && len(c.after.ADRs) == 0 {
+		was, is := c.before.Files().Ledger, c.after.Files()
+		if was != is.Ledger && (is.Content[is.Ledger] != nil || is.Content[".adr-dir"] != nil) {
+			return append(faults, "It makes "+is.Ledger+" the ledger, without the decisions of "+was+". Move them there, or take that change out.")
+		}
 		return append(faults, "The ledger is deleted, renamed or emptied. Put it back: decisions stay for good.")
 	}
 	for _, pair := range c.adrs {

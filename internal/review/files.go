@@ -24,7 +24,16 @@ var (
 	indexName    = pattern.Lazy(`(?i)^_?(readme|index|toc|summary|contributing|agents|claude)([._-][a-z]{2})?\.\w+$`)
 	templateName = pattern.Lazy(`(?i)(^|/)([\dnx]+[-_])?((adr|madr|rfc|decision)[-_]|_)?template(s/|[-_.][^/]*$)`)
 	recordName   = pattern.Lazy(`(?i)^(adr[-_ ]?)?\d`)
+	// recordFolder matches "0003-kafka" and "adr-3", but neither "2026" nor "01-backend".
+	recordFolder = pattern.Lazy(`(?i)(^|/)((adr|rfc)[-_ ]?\d|(\d{3,}|x{3,}|n{3,})[-_ .\d]*[-_ ]\pL|0\d{2,}/)`)
 )
+
+// isIndex reports whether a file lists others. In a folder that is named as a decision
+// is, a README is that decision.
+func isIndex(place string) bool {
+	folder, name := path.Split(place)
+	return indexName().MatchString(name) && !recordFolder().MatchString(folder)
+}
 
 // IsDocument reports whether a file's name is that of a text for people to read.
 func IsDocument(name string) bool { return documentName().MatchString(name) }
@@ -67,6 +76,9 @@ func WithOtherFiles(root fs.FS, files register.Files) (register.Files, error) {
 // BlobID is git's id of a file. A file system that knows it gives it as [fs.FileInfo.Sys].
 type BlobID string
 
+// notShown opens the line that stands for a file's bytes.
+const notShown = "(not shown; its id is "
+
 // ReadOther returns a document's content, and for any other file a line that stands
 // for its bytes, so that pictures are neither fetched nor stored. id may be empty.
 func ReadOther(root fs.FS, name string, id BlobID) ([]byte, error) {
@@ -81,7 +93,7 @@ func ReadOther(root fs.FS, name string, id BlobID) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return []byte("(not shown; its id is " + id + ")\n"), nil
+	return []byte(notShown + id + ")\n"), nil
 }
 
 // Guarded reports whether a change to one of the register's files can need a ruling.
@@ -113,7 +125,7 @@ func looseTexts(contents *register.Register) map[string]loose {
 		switch template := templateName().MatchString(place); {
 		case !shared && inEntries[name] != nil:
 			continue
-		case shared, (template || indexName().MatchString(path.Base(name))) && IsDocument(name) && utf8.ValidString(text):
+		case shared, (template || isIndex(place)) && IsDocument(name) && utf8.ValidString(text):
 			if text = entryLikeText(outside(text, inEntries[name]), template); text == "" {
 				continue
 			}

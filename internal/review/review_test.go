@@ -277,3 +277,24 @@ func TestAFolderOfProposals(t *testing.T) {
 		})
 	}
 }
+
+func TestAPictureIsNamedAndNotCompared(t *testing.T) {
+	before := layout("nygard")
+	shown := compare(before, before.with(t, "doc/adr/flow.png: a picture => another")).Groups[0].Shown()
+	if want := []string{"It changes doc/adr/flow.png, which cannot be shown here: look at it on GitHub."}; !slices.Equal(shown.Facts, want) || shown.Diff.After != "" {
+		t.Errorf("shown as %+v", shown)
+	}
+}
+
+func TestAChangeOfLayoutIsJudgedByTheBases(t *testing.T) {
+	before := layout("single").load()
+	after := before
+	after.Content = maps.Clone(before.Content)
+	after.Content[register.LayoutFile] = []byte("registers:\n  - dir: design\n")
+	copied := review.Merged(before, nil, before, after)
+	if warnings := copied.Groups[0].Shown().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "are not compared") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+	delete(after.Content, before.Register)
+	wantOutcome(t, review.Merged(before, nil, before, after), "fault: copy them here, and delete the old ones")
+}

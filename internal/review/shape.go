@@ -24,10 +24,13 @@ var (
 	// statusField matches a status, as a field or a section, and captures its value.
 	statusField  = pattern.Lazy(`(?im)^(?:[^\pL\n]*|.*[·|*])status[*_]*(?::[*_]*|[ #:]*\n)[\s=-]*(.*)`)
 	decisionPart = pattern.Lazy(`(?im)^(#+ +decision( outcome)?[ .:#]*$|(\*\*|__)decision[.:]?(\*\*|__))`)
-	entryPart    = pattern.Lazy(`(?i)^(abstract|status|context|decision|proposal|options|considered|rationale|alternatives|consequences)`)
-	headingLine  = pattern.Lazy(`(?i)^ {0,3}(?:(#{1,6})\s*|<h([1-6])[^>]*>)(.*)`)
-	underline    = pattern.Lazy(`^ {0,3}(=+|-+)\s*$`)
-	longComment  = pattern.Lazy(`(?ms)^<!--.*?-->`)
+	// boldTitle matches "**ADR-0002: Use Kafka**", and datedLine "Date: 2026-…" or "Accepted on 2026-…".
+	boldTitle   = pattern.Lazy(`(?im)^(\*\*|__)(adr|rfc)[^\pL\d]{0,2}\d+[^\pL\d*_\n]+\pL`)
+	datedLine   = pattern.Lazy(`(?im)^[-*_ ]*(date|accepted|approved|decided)[*_:,( ]+(on )?\d{4}-\d\d`)
+	entryPart   = pattern.Lazy(`(?i)^(abstract|status|context|decision|proposal|options|considered|rationale|alternatives|consequences)`)
+	headingLine = pattern.Lazy(`(?i)^ {0,3}(?:(#{1,6})\s*|<h([1-6])[^>]*>)(.*)`)
+	underline   = pattern.Lazy(`^ {0,3}(=+|-+)\s*$`)
+	longComment = pattern.Lazy(`(?ms)^<!--.*?-->`)
 )
 
 func looksLikeRuling(text string) bool { return rulingShape().MatchString(text) }
@@ -81,7 +84,7 @@ func sections(text string) []section {
 }
 
 // looksLikeEntry reports whether a section has an id or states a verdict. Outside
-// a template, a placeholder for an id counts too, and so does a Decision.
+// a template, so does one with a placeholder for an id, a Decision, or a date of its own.
 func (s section) looksLikeEntry(template bool) bool {
 	for _, m := range statusField().FindAllStringSubmatch(s.prose, -1) {
 		value, _, _ := strings.Cut(strings.TrimLeft(m[1], `*_"' `), "·")
@@ -90,7 +93,10 @@ func (s section) looksLikeEntry(template bool) bool {
 			return true
 		}
 	}
-	return numberedHeading().MatchString(s.title) || !template && (unnumberedHeading().MatchString(s.title) || decisionPart().MatchString(s.prose))
+	if numberedHeading().MatchString(s.title) || boldTitle().MatchString(s.prose) {
+		return true
+	}
+	return !template && (unnumberedHeading().MatchString(s.title) || decisionPart().MatchString(s.prose) || s.level > 1 && datedLine().MatchString(s.prose))
 }
 
 // entryLikeText returns the sections of a text that look like entries, with their parts.

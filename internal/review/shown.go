@@ -42,7 +42,11 @@ func (g Group) Shown() Shown {
 		}
 	}
 	for _, f := range g.Files {
-		s.Facts = append(s.Facts, "It "+f.Verb+" "+f.Path+", where no entry is read.")
+		if strings.HasPrefix(cmp.Or(f.After, f.Before), notShown) {
+			s.Facts = append(s.Facts, "It "+f.Verb+" "+f.Path+", which cannot be shown here: look at it on GitHub.")
+			continue
+		}
+		s.Facts = append(s.Facts, "It "+f.Verb+" "+f.Path+", outside any entry.")
 		s.addDiff(f.Path+"\n\n"+showable(f.Before), f.Path+"\n\n"+showable(f.After))
 	}
 	s.Facts, s.Warnings = append(s.Facts, g.pointers()...), g.warnings()
@@ -183,6 +187,9 @@ func (g Group) pointers() []string {
 // at an ADR that records another RFC.
 func (g Group) warnings() []string {
 	var warnings, ids []string
+	if slices.ContainsFunc(g.Files, func(f FileChange) bool { return f.Path == register.LayoutFile }) {
+		warnings = append(warnings, "This can change which files are the record. Files at a new place are not compared with the old ones, so check that they say the same.")
+	}
 	for _, rfc := range g.RFCs {
 		if !rfc.NeedsRuling {
 			continue
