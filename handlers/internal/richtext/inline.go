@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 	mdhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
 )
 
 // inlines returns a node's text, with neighbours of one style joined.
@@ -62,6 +63,9 @@ func (r *reader) inline(node ast.Node, style Style) []Run {
 	case *extast.Strikethrough:
 		style.Strike = true
 	case *ast.Emphasis:
+		if marks := r.marksInWord(node); marks != "" {
+			return slices.Concat([]Run{{Text: marks, Style: style}}, r.inlines(node, style), []Run{{Text: marks, Style: style}})
+		}
 		style.Bold = style.Bold || node.Level == 2
 		style.Italic = style.Italic || node.Level == 1
 	}
@@ -69,6 +73,21 @@ func (r *reader) inline(node ast.Node, style Style) []Run {
 		return r.inlines(node, style)
 	}
 	return []Run{{Text: text, Style: style}}
+}
+
+// marksInWord returns the marks of an emphasis that opens within a word, a sum or a
+// path, as in 2*3*4 or src/*/tests/*/data. Slack shows those as typed, and without
+// them the text would say something else.
+func (r *reader) marksInWord(node *ast.Emphasis) string {
+	before, ok := node.PreviousSibling().(*ast.Text)
+	if !ok || before.SoftLineBreak() || before.HardLineBreak() || before.Segment.Len() == 0 {
+		return ""
+	}
+	at := before.Segment.Stop
+	if c := r.source[at-1]; c != '/' && !util.IsAlphaNumeric(c) {
+		return ""
+	}
+	return strings.Repeat(string(r.source[at]), node.Level)
 }
 
 // text undoes the file's wrapping, and its escapes outside code.

@@ -53,6 +53,9 @@ func TestMarkdown(t *testing.T) {
 		strings.Repeat(`L\<S> `, 500):     strings.TrimSpace(strings.Repeat("L<S> ", 500)),
 
 		// As in Slack.
+		"2*3*4 and 2**8 to 2**16":                                   "2*3*4 and 2**8 to 2**16",
+		"src/*/a/*/b, pkg/__init__.py":                              "src/*/a/*/b, pkg/__init__.py",
+		"a\n*b* (*c*) **d***e*":                                     "a\ni{b} (i{c}) b{d}i{e}",
 		`<https://x.example/p|the plan>, \<https://x.example|this>`: "https://x.example/p{the plan} (x.example), https://x.example{this} (x.example)",
 		"`<https://x.example|a>`":                                   "c{<https://x.example|a>}",
 		"```x := 1```":                                              "code: x := 1",
