@@ -150,6 +150,9 @@ func digitsLike(digits string, n int) string {
 	return strconv.Itoa(n)
 }
 
+// numberPlaceholder matches a template's title that opens with a stand-in for the number.
+var numberPlaceholder = pattern.Lazy(`(?i)^\W*((adr|rfc)\W*)?(n+|x+|num|number|id)\W*[.:]`)
+
 // titleOpening returns what stands before a title in its heading, such as "ADR-0012: ".
 func (s fileStyle) titleOpening(number int) string {
 	if number == 0 {
@@ -161,7 +164,7 @@ func (s fileStyle) titleOpening(number int) string {
 	}
 	return learn(s.models, usual, func(e *entry) (string, bool) {
 		if e.digits == (span{}) {
-			return "", e.level == 1
+			return "", e.level == 1 && (e != s.template || !numberPlaceholder().MatchString(e.title))
 		}
 		start := e.file.titleLine.start
 		opening := e.text[skipRunes(e.text, start, "#"+headSpaces):e.digits.start] + digitsLike(asDigits(e.digits.of(e.text)), number) + e.text[e.digits.end:e.titleAt.start]
