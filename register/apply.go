@@ -42,6 +42,8 @@ type editor struct {
 	checks  []func(after *Register) bool
 	refusal error  // the first fault in the edit's own text
 	subject string // the path of the proposal's file that is edited, once that is known
+	// firstFormat is set for a draft that the first release stored, which is written as it was then.
+	firstFormat bool
 	// next may return a further edit, to be made on the result of this one.
 	next func(after *Register) Edit
 }

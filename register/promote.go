@@ -60,6 +60,7 @@ func (p Promote) apply(ed *editor) error {
 	if r.Path != "" {
 		status = approvedWord + " → " + pointer
 	} else if p.Draft.isFirstFormat() {
+		ed.firstFormat = true
 		more, notes = nil, ed.verbatim("notes", p.Draft.Notes, inProposal)
 	}
 	if slices.ContainsFunc(ed.rfcDoc.entries, func(e *entry) bool { _, ok := e.pair("adr"); return ok }) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register/internal/markdown"
@@ -63,19 +65,28 @@ func (e *entry) footerStart(resolution sectionAt) int {
 	return len(e.text)
 }
 
-// record returns "Verb (date, Name): detail, note", given an inert note. One of
+// record returns "Verb (date, Name): detail. Note", given an inert note. One of
 // more than a paragraph follows as a quote, so that it cannot pass for another record.
 func (ed *editor) record(verb string, stamp Stamp, detail, note string) string {
 	opening := verb + " " + ed.stamped(stamp)
 	oneParagraph := !slices.ContainsFunc(markdown.Lines(note)[1:], func(l markdown.Line) bool { return !l.IsProse() || l.First })
 	if note == "" || oneParagraph && opensWithProse(note) {
-		return joinSome(": ", opening, joinSome(", ", detail, strings.TrimLeft(note, markdown.Spaces)))
+		return joinSome(": ", opening, ed.withNote(detail, strings.TrimLeft(note, markdown.Spaces)))
 	}
 	lines := strings.Split(note, "\n")
 	for i, line := range lines {
 		lines[i] = ">" + enclose(" ", line, "")
 	}
 	return opening + ":" + enclose(" ", detail, "") + "\n\n" + inert(strings.Join(lines, "\n"), inProposal)
+}
+
+// withNote joins a sentence to a ruling's detail by a full stop, and a clause by a comma.
+func (ed *editor) withNote(detail, note string) string {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(note, "*_\"“"))
+	if unicode.IsUpper(first) && !ed.firstFormat {
+		return joinSome(". ", detail, note)
+	}
+	return joinSome(", ", detail, note)
 }
 
 // chosen returns "option (a)" or "options (a) and (b)", or "" for none.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/internal/fingerprint"
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/pattern"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -118,8 +119,12 @@ var rules = map[Kind]rule{
 
 func proposalEvidence(entry register.RFC) string { return string(entry.Digest()) }
 
+// stopAfterDetail matches the full stop between a ruling's date or RFC and its reason.
+// Evidence is stored, and has the comma that the first release wrote there.
+var stopAfterDetail = pattern.Lazy(`(\): (?:until [\d-]{10}|in favour of RFC-\d+))\. `)
+
 func rulingEvidence(entry register.RFC) string {
-	return string(entry.State) + " " + message.IDs(entry.ADRs) + " " + entry.Ruling()
+	return string(entry.State) + " " + message.IDs(entry.ADRs) + " " + stopAfterDetail().ReplaceAllString(entry.Ruling(), "$1, ")
 }
 
 // ForAnyone reports whether the act needs no standing: anyone in the channel may make it.
