@@ -40,8 +40,8 @@ func (v view) headline(state CardState) message.Line {
 	case CardWaiting:
 		return v.awaitedMerge()
 	case CardPromoted:
-		if v.record.LoneADR.Title == register.LayoutFile {
-			return message.Say("Merged.")
+		if v.record.Home == homeLedger && v.record.LoneADR.ADR == 0 {
+			return message.Say("Merged.") // it may be a picture, or a deletion
 		}
 		if v.record.Home == homeLedger {
 			return message.Say("In the ledger.")

@@ -161,6 +161,10 @@ func (v view) confirms(after int64) []CardConfirm {
 		if warning := pending.otherName(v.policy, pending.Confirmed); warning != "" {
 			confirm.Warnings = append(slices.Clip(confirm.Warnings), warning)
 		}
+		if pending.To != "" && v.entry.Digest() != v.home.Digest() {
+			confirm.Warnings = append(slices.Clip(confirm.Warnings),
+				"The proposal above has changes from Slack that have not merged. This pull request rules on it without them. To keep them, merge them before you confirm.")
+		}
 		confirms = append(confirms, confirm)
 	}
 	return confirms

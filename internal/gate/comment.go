@@ -80,13 +80,13 @@ func (p *pass) comment(pull Pull, governing []governor) (c Comment, ready bool) 
 	if !p.Policy.Check {
 		return c, ready
 	}
-	f := p.findings[pull.Number]
+	f, requests := p.findings[pull.Number], p.requestLines(pull.Number)
 	// A comment that is there anyway must not say that all is well.
-	if _, commented := p.Memory.Comments[pull.Number]; !f.brief || commented || c.informs() {
+	if _, commented := p.Memory.Comments[pull.Number]; !f.brief || commented || c.informs() || len(requests) > 0 {
 		c.Findings = f.lines
 	}
 	if len(c.Report) == 0 {
-		c.Findings = slices.Concat(c.Findings, p.requestLines(pull.Number))
+		c.Findings = slices.Concat(c.Findings, requests)
 	}
 	c.Findings = slices.Concat(c.Findings, f.clashes)
 	return c, ready

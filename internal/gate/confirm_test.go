@@ -24,7 +24,7 @@ func TestARequestForChangesReachesTheAuthorAndHoldsThePullRequest(t *testing.T) 
 	w.pass()
 	w.wantSaid("approver requested changes to RFC-0001 in pull request #1. It is your turn, @author.")
 	wantCard(t, w.card(1), gate.CardOpen, "It is author's turn.", author)
-	if comment := fmt.Sprint(w.comments[pull.Number]); !strings.Contains(comment, "approver requested changes: Say which tokens.") {
+	if comment := fmt.Sprint(w.comments[pull.Number]); !strings.Contains(comment, "approver wrote: Say which tokens.") || strings.Count(comment, "requested changes") != 1 {
 		t.Errorf("the comment is %s", comment)
 	}
 	w.wantRefused(approver2, gate.Confirm, w.card(1).Confirms[0].Ref, gate.Args{}, "Resolve it first")
@@ -32,6 +32,9 @@ func TestARequestForChangesReachesTheAuthorAndHoldsThePullRequest(t *testing.T) 
 	w.amend(pull, adrFile, "Never log tokens.", "Never log API tokens.")
 	w.wantSaid("@approver: does this answer you?")
 	wantCard(t, w.card(1), gate.CardOpen, "It is approver's turn.", approver)
+	if !strings.HasSuffix(pull.Status.Reason, "approver must press Confirm in Slack.") {
+		t.Errorf("after the push, the check is %+v", pull.Status)
+	}
 	if diff := w.card(1).Confirms[0].SinceRuled; !strings.Contains(diff.Before, "Never log tokens.") || !strings.Contains(diff.After, "API tokens") {
 		t.Errorf("since the request: %+v", diff)
 	}
@@ -104,6 +107,32 @@ func TestImprovingTheADROnTheBotsBranchIsOneQuietMessage(t *testing.T) {
 	w.pass()
 	w.land()
 	wantCard(t, w.card(1), gate.CardPromoted, "ADR-0001")
+}
+
+func TestARequestForChangesOnTheBotsBranchIsNotTheBotsTurn(t *testing.T) {
+	w := newWorld(t, 1, nil)
+	w.act(author, gate.Revise, 1, gate.Args{Wording: register.Wording{Title: "Tokens", Proposal: "Version 1."}})
+	w.land()
+	w.act(approver, gate.Approve, 1, gate.Args{})
+	w.amend(w.pulls[1], adrFile, "Version 1.", "Version 1, in better words.")
+	if _, err := w.accept(gate.Request{Kind: gate.Object, By: approver, Ref: w.card(1).Confirms[0].Ref, Args: because}); err != nil {
+		t.Fatal(err)
+	}
+	w.pass()
+	wantCard(t, w.card(1), gate.CardOpen, "It is author's turn.", author)
+}
+
+func TestConfirmWarnsThatItLeavesOutARevisionOnTheCard(t *testing.T) {
+	w := newWorld(t, 1, nil)
+	w.propose("coder", w.promotion("approver"))
+	warned := func() bool { return strings.Contains(fmt.Sprint(w.card(1).Confirms[0].Warnings), "have not merged") }
+	if warned() {
+		t.Error("it warns with no revision")
+	}
+	w.act(author, gate.Revise, 1, gate.Args{Wording: register.Wording{Title: "Tokens", Proposal: "Version 1."}})
+	if !warned() {
+		t.Errorf("the warnings are %q", w.card(1).Confirms[0].Warnings)
+	}
 }
 
 func TestAPromotionByHandNeedsTheQuorum(t *testing.T) {

@@ -61,22 +61,33 @@ func (p *pass) endMootRequests(r *Record) {
 	}
 }
 
-// requestLines puts the requests for changes in a pull request's comment, since
+// requestLines puts the words of each request for changes in a pull request's comment, since
 // its author may not be in the chat.
 func (p *pass) requestLines(pull PullNumber) []message.Line {
 	var lines []message.Line
 	for _, r := range p.records {
 		for _, act := range r.changesRequested(pull) {
-			lines = append(lines, message.Say(act.By.Name+" requested changes: "+act.Args.Text))
+			if act.Args.Text != "" {
+				lines = append(lines, message.Say(act.By.Name+" wrote: "+act.Args.Text))
+			}
 		}
 	}
 	return lines
 }
 
+// requestStep is the status of a change against which there are requests for changes.
+func (a PendingConfirm) requestStep(requests []Event) string {
+	who := names(actors(requests))
+	if a.Since.After(requests[len(requests)-1].At) {
+		return who + " requested changes, and the text has changed since: " + who + " must press Confirm in Slack."
+	}
+	return who + " requested changes. Answer the comment with a push."
+}
+
 // mustAnswer returns those who can change what an objection is to.
 func (r Record) mustAnswer(objection Event, authors []Person) []Person {
 	if pending, found := r.pendingIn(objection.Where); found && objection.requestsChanges() && len(pending.Authors) > 0 {
-		return pending.Authors[:1] // who opened the pull request
+		return pending.Authors[:1] // who opened the pull request, unless the bot did
 	}
 	return authors
 }

@@ -198,7 +198,7 @@ func (p *pass) checkGroup(pull Pull, n review.Group) finding {
 		case pending.ruled():
 			return verdict(Success, "Confirmed by "+names(pending.Confirmed)+": it "+summary+".", r.Link)
 		case len(r.changesRequested(pull.Number)) > 0:
-			return verdict(Failure, names(actors(r.changesRequested(pull.Number)))+" requested changes. Answer the comment with a push.", r.Link)
+			return verdict(Failure, pending.requestStep(r.changesRequested(pull.Number)), r.Link)
 		case len(pending.Confirmed) > 0:
 			return verdict(Pending, "Confirmed by "+names(pending.Confirmed)+"; it waits for "+pending.Waits+".", r.Link)
 		case p.Policy.GitHubReviews:

@@ -72,7 +72,10 @@ func (p *pass) findPendingIn(pull Pull, placed map[*Record][]PendingConfirm) {
 			continue
 		}
 		pending := pendingFor(n)
-		pending.Pull, pending.Owner, pending.Authors = pull.Number, records[0].Key, []Person{p.Policy.author(pull.Author)}
+		pending.Pull, pending.Owner = pull.Number, records[0].Key
+		if !slices.ContainsFunc(p.records, func(r *Record) bool { return r.TakenOver.Pull == pull.Number }) { // else the bot opened it
+			pending.Authors = []Person{p.Policy.author(pull.Author)}
+		}
 		for _, r := range records {
 			pending.Authors = addPeople(pending.Authors, r.Authors...)
 		}

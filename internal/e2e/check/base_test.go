@@ -50,13 +50,13 @@ func TestAFileThatIsNotReadNeedsARulingOnItsBytes(t *testing.T) {
 	s.Status(s.offer("index", map[string]string{"doc/adr/README.md": "- [1. Go](0001-go.md)\n"}), "success")
 	pull := s.offer("kafka", map[string]string{"doc/adr/billing/kafka.pdf": "We use Kafka."})
 	s.Status(pull, "failure", "adds doc/adr/billing/kafka.pdf")
-	s.Lacks(s.asking("kafka.pdf").Text, "In the ledger")
+	s.Lacks(s.asking("kafka.pdf").Text, "Merged.")
 	s.confirm(pull, "kafka.pdf")
 	s.Push("kafka", map[string]string{"doc/adr/billing/kafka.pdf": "We ban Kafka."})
 	s.Status(pull, "failure", "Confirm")
 	s.confirm(pull, "kafka.pdf")
 	s.Merge(pull)
-	s.CardWhere("that says so", func(c rig.Card) bool { return strings.Contains(c.Text, "In the ledger") })
+	s.CardWhere("that says so", func(c rig.Card) bool { return strings.Contains(c.Text, "Merged.") })
 }
 
 func TestAConfirmationLapsesWithTextThatNoDigestCovers(t *testing.T) {
