@@ -79,6 +79,17 @@ func TestConfirmWarnsOfARulingInAnotherName(t *testing.T) {
 	}
 }
 
+func TestAQuorumConfirmsItsOwnLineInAnyOrder(t *testing.T) {
+	w := newWorld(t, 1, func(p *gate.Policy) { p.Quorum = 2 })
+	w.propose("coder", w.promotion("approver and approver2"))
+	for _, who := range []gate.Person{approver2, approver} {
+		w.confirm(who, 1)
+		if said := fmt.Sprint(w.card(1), w.notices); strings.Contains(said, "but it was confirmed by") {
+			t.Errorf("after %s: %s", who.Name, said)
+		}
+	}
+}
+
 func TestAConfirmationLapsesWithOneWordAndTheCardShowsWhich(t *testing.T) {
 	w := newWorld(t, 1, nil)
 	pull := w.propose("coder", w.promotion("approver"))

@@ -97,14 +97,19 @@ func (a PendingConfirm) ref(after int64) Ref {
 // otherName warns if the ruling's line names someone who is not among those who
 // confirmed. A name in a file proves nothing, but readers will believe it.
 func (a PendingConfirm) otherName(p Policy, confirmed []Person) string {
+	hasConfirmed := func(name string) bool {
+		return slices.ContainsFunc(confirmed, func(who Person) bool { return strings.EqualFold(name, who.Name) || who.is(p.author(name)) })
+	}
 	for _, name := range a.Named {
-		isTheirs := func(who Person) bool {
-			return strings.EqualFold(name, who.Name) || strings.EqualFold(name, names(confirmed)) || who.is(p.author(name))
-		}
+		// A quorum's line lists its names, and they may confirm in any order.
+		listed := strings.Split(strings.ReplaceAll(name, " and ", ", "), ", ")
+		missing := slices.DeleteFunc(slices.Clone(listed), hasConfirmed)
 		switch {
 		case len(confirmed) == 0:
 			return "The ruling's line names " + name + ". It stays as it is, even if someone else confirms."
-		case !slices.ContainsFunc(confirmed, isTheirs):
+		case hasConfirmed(name), len(missing) == 0, strings.EqualFold(name, names(confirmed)):
+		case len(listed)-len(missing) == len(confirmed) && !p.forChange(a).enough(confirmed): // the rest may yet confirm
+		default:
 			return "The ruling's line names " + name + ", but it was confirmed by " + names(confirmed) + "."
 		}
 	}
