@@ -168,3 +168,25 @@ func TestADeprecationThatAPersonRewordsNeedsConfirm(t *testing.T) {
 		w.wantInForce(false, "Never mattered.")
 	})
 }
+
+func TestADecisionKeepsItsAreaOnEveryLayout(t *testing.T) {
+	eachLayout(t, withAreas, func(w ledgerWorld) {
+		pull := w.byHand(replaced(w.base(), w.path, "billing", "web/"))
+		w.wantRefused(approver, gate.Confirm, w.asked(pull), gate.Args{}, "the approvers of billing")
+		w.wantConfirmedBy(pull, billing)
+		w.amend(pull, w.path, "web/", "auth/")
+		w.wantSaid("@billing-lead's confirmation lapsed")
+		w.wantConfirmedBy(pull, security, billing)
+	})
+}
+
+func TestOfferingActsOnADecisionUpdatesNoPostedCard(t *testing.T) {
+	eachLayout(t, nil, func(w ledgerWorld) {
+		r := w.records[0]
+		r.Where = 1 // a lone ADR's card was posted only for a pull request
+		now := r.Card(w.policy, w.memory)
+		if r.Decisions = nil; r.Card(w.policy, w.memory).Revision() != now.Revision() {
+			w.Errorf("offering %s changed the revision", now.Acts)
+		}
+	})
+}

@@ -64,3 +64,14 @@ func TestNames(t *testing.T) {
 		t.Error("an area's name counts as whole words, in any case")
 	}
 }
+
+func TestStem(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"billing/tax.go": "billing/tax.go", "/billing/": "billing", "billing/**": "billing", "api/v*/pay.go": "api",
+		"app/[id]/page.tsx": "app", "*.sql": "", "{a,b}/c": "", ".": "",
+	} {
+		if got := Stem(pattern); got != want {
+			t.Errorf("Stem(%q) = %q, want %q", pattern, got, want)
+		}
+	}
+}

@@ -58,7 +58,7 @@ const offers = (m, action) => m.blocks.some((block) => block.elements?.some((e) 
 // next says which step is due, what to say, and what the button does.
 function next() {
   const { messages, pulls } = world.state;
-  const card = (state) => messages.findLast((m) => m.metadata.event_payload.state === state);
+  const card = (state) => messages.findLast((m) => m.metadata.event_payload.state === state && m.metadata.event_payload.rfc);
   const id = (m) => m.metadata.event_payload.rfc;
   const pullFor = (m) => pulls.find((p) => JSON.stringify(m.blocks).includes(`"${p.url}"`) && p.state !== "closed");
   const [open, waiting, promoted] = [card("open"), card("waiting"), card("promoted")];
