@@ -35,6 +35,7 @@ linters:
             - github.com/rfcgate/rfcgate/internal/review
             - github.com/rfcgate/rfcgate/internal/query
             - github.com/rfcgate/rfcgate/internal/scope
+            - github.com/rfcgate/rfcgate/internal/patch
             - github.com/rfcgate/rfcgate/internal/message
             - github.com/rfcgate/rfcgate/internal/fingerprint
             - github.com/rfcgate/rfcgate/internal/pattern
