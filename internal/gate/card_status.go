@@ -153,6 +153,11 @@ func (v view) pullLines() []message.Line {
 	var lines []message.Line
 	if r.Home == homePull {
 		lines = append(lines, message.Say("It lives in ").Then(v.repo.pull(r.Where)).Say(", which is not merged yet. "+v.whereRulingsGo()))
+		if r.File.Unruled && v.undecided() && !v.decided() {
+			if said := r.File.saysUnaccepted(v.entry.Text); said != "" {
+				lines = append(lines, message.Say("⚠️ Its file "+said+". That is its author's word, and a ruling replaces it."))
+			}
+		}
 		if _, said := r.pendingIn(r.Where); r.Fault != "" && !said {
 			lines = append(lines, v.repo.pullFirst(r.Where).Say(" cannot merge yet. "+r.Fault))
 		}
@@ -192,7 +197,7 @@ func (v view) whereRulingsGo() string {
 		return refusal(v.decision[0], "it")
 	case r.Foreign || !v.policy.addsToAuthor(r):
 		return "A ruling waits for that merge."
-	case slices.ContainsFunc(r.Added, func(added Added) bool {
+	case v.decided() && slices.ContainsFunc(r.Added, func(added Added) bool {
 		return !added.Sent.IsZero() && added.decides() && len(r.actsIn(added.Push)) > 0
 	}):
 		return "The ruling is on its branch, so merging it finishes the decision."

@@ -103,23 +103,23 @@ func (v view) reportTurn(state CardState, pull Pull) string {
 		return "nobody. It waits for " + pending.Waits + "."
 	case asks && len(pending.Confirmed) > 0:
 		return "approver. It waits for " + pending.Waits + "."
-	case !asks && v.promoting():
-		return "approver. " + v.open(state).String()
+	case !asks && (v.promoting() || state == CardOpen && v.authority.hasAreas()):
+		return "approver. It waits for " + v.authority.awaited(actors(v.decision)) + "."
 	case asks || state == CardOpen:
 		return "approver."
 	}
 	return "nobody."
 }
 
-// uncounted leaves out those who have ruled since, in Slack.
+// uncounted leaves out those who have ruled since, in Slack, and reasons from before the last push.
 func (p *pass) uncounted(pull Pull) []message.Line {
 	var lines []message.Line
 	for _, u := range p.Memory.Reviews[pull.Number].Uncounted {
 		ruledSince := slices.ContainsFunc(p.records, func(r *Record) bool {
 			return r.bearsOn(pull.Number) && slices.ContainsFunc(r.liveActs(), func(act Event) bool { return act.isRuling() && act.By.is(u.By) && !act.byReview() })
 		})
-		if p.reports() && !ruledSince {
-			lines = append(lines, message.Say("To "+u.By.Name+": "+u.Why))
+		if p.reports() && !ruledSince && u.Head == pull.Head {
+			lines = append(lines, message.Say("To "+u.By.Name+", at the time: "+u.Why))
 		}
 	}
 	return lines

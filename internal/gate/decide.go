@@ -67,8 +67,8 @@ func permit(p Policy, r Record, s standing, req Request) (target int64, _ *Refus
 	if _, known := rules[req.Kind]; !known {
 		return 0, refuse("This version of rfcgate does not know the act %q.", req.Kind)
 	}
-	if req.Kind == Invite && !s.authority.isApprover(req.By) {
-		return 0, notApprover(s.authority, req.By, "ask for a card for a pull request")
+	if anyone := p.anywhere(); req.Kind == Invite && !anyone.isApprover(req.By) {
+		return 0, notApprover(anyone, req.By, "ask for a card for a pull request")
 	}
 	if req.Kind.StartsRecord() {
 		return 0, nil
@@ -130,6 +130,8 @@ func notApprover(a authority, who Person, what string) *Refusal {
 		return refuse("The approvers could not be looked up just now, so nothing was recorded. Try again in a moment.")
 	case a.hasAreas():
 		return refuse("Only an approver can %s, and you are not one of those of %s, so nothing was recorded. The approvers are set in the bot's configuration.", what, a.areaNames())
+	case !a.anyCounts:
+		return refuse("Only an approver can %s, and you are not one of the register's, so nothing was recorded. An area's approvers rule only on what applies to that area.", what)
 	}
 	return refuse("Only an approver can %s, and you are not one, so nothing was recorded. The approvers are set in the bot's configuration.", what)
 }

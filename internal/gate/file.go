@@ -99,6 +99,34 @@ func (f ProposalFile) asRead(entry register.RFC) register.RFC {
 	return entry
 }
 
+// asADR reads a proposal's file as the record that it is once accepted.
+func (f ProposalFile) asADR(text string) (register.ADR, bool) {
+	asLedger, err := register.Parse(register.Files{Register: "RFC.md", Ledger: f.Folder, Content: map[string][]byte{f.Path: []byte(text + "\n")}})
+	if err != nil || len(asLedger.ADRs) == 0 {
+		return register.ADR{}, false
+	}
+	return asLedger.ADRs[0], true
+}
+
+// saysUnaccepted completes "The file …" if its own status is neither open nor
+// accepted. An approval would overwrite that, and the digest does not cover it.
+func (f ProposalFile) saysUnaccepted(text string) string {
+	f.Unruled = false
+	entry, _ := f.parse(text)
+	switch entry.State {
+	case register.Withdrawn, register.Parked:
+		return "has a status that means " + string(entry.State)
+	case register.Unknown:
+		return "has a status that the bot does not know"
+	case register.Promoted:
+		if adr, ok := f.asADR(text); ok && (adr.Force().Deprecated || adr.Force().Superseded) {
+			return "has the status of a decision that is no longer in force"
+		}
+	case register.Open:
+	}
+	return ""
+}
+
 // findEntry finds an entry by its path, if it has one, and else by its number.
 func findEntry(contents *register.Register, path string, number register.RFCNumber) (register.RFC, bool) {
 	if path == "" && number != 0 {

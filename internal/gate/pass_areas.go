@@ -58,11 +58,11 @@ func (f ProposalFile) affected(text string) []string {
 	if !f.IsRecord() {
 		return nil
 	}
-	asLedger, err := register.Parse(register.Files{Register: "RFC.md", Ledger: f.Folder, Content: map[string][]byte{f.Path: []byte(text + "\n")}})
-	if err != nil || len(asLedger.ADRs) == 0 {
+	adr, ok := f.asADR(text)
+	if !ok {
 		return nil
 	}
-	links := asLedger.ADRs[0].Links()
+	links := adr.Links()
 	return slices.Concat(links.Supersedes, links.Amends)
 }
 

@@ -27,9 +27,9 @@ func (p *pass) takeInvitations() {
 			case !p.asksSomething(pull):
 				line = line.Say(" holds no proposal, and nothing that needs a ruling.")
 			case !p.shuns(pull):
-				line = line.Say(" needs no invitation: it gets its card once it is ready for review.")
+				line = line.Say(" needs no invitation. " + whenCarded(pull))
 			default:
-				line, outcome = line.Say(" is taken up. It gets its card once it is ready for review."), Landed
+				line, outcome = line.Say(" is taken up. "+whenCarded(pull)), Landed
 				p.Memory.Invited = append(p.Memory.Invited, pull.Number)
 			}
 			p.end(r, act, outcome, line.String(), act.Where)
@@ -37,6 +37,13 @@ func (p *pass) takeInvitations() {
 			r.drop(0, p.Now)
 		}
 	}
+}
+
+func whenCarded(pull Pull) string {
+	if pull.Draft {
+		return "It is a draft, and gets its card once it is ready for review."
+	}
+	return "Look for its card in the channel."
 }
 
 // invitationGrace is how long a pull request that was just opened may take to be listed.

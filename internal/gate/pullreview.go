@@ -59,20 +59,26 @@ type ReviewMemory struct {
 	Head SHA `json:"head,omitempty"`
 	// Behind is set if the base has changed that text since the branch began, so that the commit does not show it.
 	Behind bool `json:"behind,omitempty"`
-	// Proposal is the open proposal, if that commit adds its file and does nothing else.
-	Proposal Key `json:"proposal,omitempty"`
-	// Digest is that proposal's, at that commit.
-	Digest register.Digest `json:"digest,omitempty"`
+	// Proposals are the new files at that commit that a review can approve.
+	Proposals []ReviewableProposal `json:"proposals,omitempty"`
 	// Judged are the reviews that have counted, or never will.
 	Judged []int64 `json:"judged,omitempty"`
 	// Uncounted holds each approver's last review, if that did not count.
 	Uncounted []Uncounted `json:"uncounted,omitempty"`
 }
 
+// ReviewableProposal is a proposal's file as a commit has it.
+type ReviewableProposal struct {
+	Key    Key             `json:"key"`
+	Digest register.Digest `json:"digest"`
+}
+
 // Uncounted says why a person's review did not count.
 type Uncounted struct {
 	By  Person `json:"by"`
 	Why string `json:"why"`
+	// Head is the pull request's at the time. After a push, Why may be untrue.
+	Head SHA `json:"head,omitempty"`
 }
 
 // JudgedReview is a review whose acts have been appended or refused.
@@ -80,6 +86,18 @@ type JudgedReview struct {
 	Review ReviewRef
 	// Uncounted has no Why if there is nothing to tell.
 	Uncounted
+	// Partly is set if it ruled on something else in its pull request.
+	Partly bool
+}
+
+// notice tells its maker why it did not count.
+func (j JudgedReview) notice() Notice {
+	verdict := " did not count as a ruling, and will not later. "
+	if j.Partly {
+		verdict = " counted for only a part of it. "
+	}
+	line := message.Link("Your review of pull request "+j.Review.Pull.String(), j.Review.URL).Say(verdict + j.Why)
+	return Notice{To: j.By.ID, Lines: []message.Line{line}}
 }
 
 // judgedReviews lists the ids of all that are judged.
@@ -202,9 +220,9 @@ func (p *pass) rememberReviews() {
 		known.Judged = append(slices.Clip(known.Judged), v.ID)
 		known.Uncounted = slices.DeleteFunc(slices.Clone(known.Uncounted), func(u Uncounted) bool { return u.By.is(judged.By) })
 		if judged.Why != "" {
+			judged.Head = p.pull(v.Pull).Head
 			known.Uncounted = append(known.Uncounted, judged.Uncounted)
-			line := message.Link("Your review of pull request "+v.Pull.String(), v.URL).Say(" did not count as a ruling. " + judged.Why)
-			p.post(Notice{To: judged.By.ID, Lines: []message.Line{line}})
+			p.post(judged.notice())
 		}
 		all[v.Pull] = known
 	}
@@ -227,7 +245,7 @@ func (p *pass) noteReviewedHeads(all map[PullNumber]ReviewMemory) {
 		}
 		known := all[pull.Number]
 		known.Head = pull.Head
-		known.Proposal, known.Digest = p.soleProposal(pull)
+		known.Proposals = p.reviewableProposals(pull)
 		if known.Behind = before[pull.Number].Behind; p.baseChanged || before[pull.Number].Head != pull.Head {
 			known.Behind = p.isBehind(pull.Change)
 		}
@@ -253,31 +271,55 @@ func (c *Change) onItsBranch() *review.Review {
 	return review.Merged(c.Before, nil, c.Before, c.After)
 }
 
-// soleProposal returns the open proposal whose file a pull request adds, if that is
-// all it does. Other files in the same folder, such as pictures, may come with it.
-func (p *pass) soleProposal(pull Pull) (Key, register.Digest) {
+// reviewableProposals returns the new files that a review of a pull request rules on:
+// those that need a ruling. An open one merges freely, so it counts only if adding it
+// is all that the pull request does, but for other files in its folder, such as pictures.
+func (p *pass) reviewableProposals(pull Pull) (found []ReviewableProposal) {
 	reviewed := p.Cache.review(pull.Change)
-	another := func(group review.Group) bool { _, isNew := group.NewProposal(); return !isNew }
-	if len(reviewed.Raised) != 1 || len(reviewed.Revised) > 0 || slices.ContainsFunc(reviewed.Groups, another) || pull.MorePaths {
-		return "", ""
+	var entries []register.RFC
+	for _, group := range reviewed.Groups {
+		if slices.ContainsFunc(group.Files, func(f review.FileChange) bool { return f.Path == register.LayoutFile }) {
+			return nil // its reviewer cannot tell which files will count
+		}
+		if entry, isNew := group.NewProposal(); isNew {
+			entries = append(entries, entry)
+		}
 	}
-	entry := reviewed.Raised[0]
-	outside := func(name string) bool { return !scope.Covers(scope.Quote(path.Dir(entry.Path)), name) }
-	r := p.raised[pull.Number][entryKey(entry)]
-	if entry.Path == "" || r == nil || r.Where != pull.Number || slices.ContainsFunc(pull.Paths, outside) {
-		return "", ""
+	if len(reviewed.Raised) == 1 && len(reviewed.Revised)+len(reviewed.Groups) == 0 && !pull.MorePaths {
+		entry := reviewed.Raised[0]
+		outside := func(name string) bool { return !scope.Covers(scope.Quote(path.Dir(entry.Path)), name) }
+		if entry.Path != "" && !slices.ContainsFunc(pull.Paths, outside) {
+			entries = append(entries, entry)
+		}
 	}
-	return r.Key, entry.Digest()
+	for _, entry := range entries {
+		if r := p.raised[pull.Number][entryKey(entry)]; r != nil && r.Where == pull.Number {
+			found = append(found, ReviewableProposal{r.Key, entry.Digest()})
+		}
+	}
+	return found
+}
+
+// whyNoReview says, in a sentence, why it takes the card to approve a proposal's file
+// as it reads. To approve a pull request is to agree with what its files say.
+func (r Record) whyNoReview(entry register.RFC) string {
+	if said := r.File.saysUnaccepted(entry.Text); said != "" {
+		return "The file of " + r.name() + " " + said + ", and a review can only accept a proposal."
+	}
+	if entry.Hold() != "" {
+		return message.Capital(r.name()) + " is held, and a review does not lift a hold."
+	}
+	if _, oneClick := entry.OneClick(); !oneClick {
+		return "A review cannot choose among the options of " + r.name() + "."
+	}
+	return ""
 }
 
 // takesReview reports whether an approving review of a proposal's pull request would approve it.
 func (p *pass) takesReview(r Record, entry register.RFC) bool {
 	pull := p.pulls[r.Where]
-	if _, oneClick := r.File.asRead(entry).OneClick(); !oneClick || pull.Change == nil {
-		return false
-	}
-	key, _ := p.soleProposal(pull)
-	return key == r.Key
+	return pull.Change != nil && r.whyNoReview(entry) == "" &&
+		slices.ContainsFunc(p.reviewableProposals(pull), func(proposal ReviewableProposal) bool { return proposal.Key == r.Key })
 }
 
 // unjudged returns the last reviews that ask for an act and have not been judged.

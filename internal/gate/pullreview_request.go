@@ -76,15 +76,33 @@ func (w World) Requests(v NewReview, who Person) (requests []Request, why string
 	case w.isOwn(v.pull) || !w.Policy.anywhere().isApprover(who):
 		return nil, "" // an ordinary review of code
 	}
-	for _, r := range records {
-		for _, pending := range r.Pending {
-			if pending.Pull == v.pull.Number && pending.Owner == r.Key {
-				return w.confirmations(v, records, who)
-			}
-		}
+	proposals := w.Memory.Reviews[v.pull.Number].Proposals
+	asks := func(r Record) bool { _, found := r.pendingIn(v.pull.Number); return found }
+	if len(proposals) == 0 && !slices.ContainsFunc(records, asks) {
+		return nil, w.whyNothingToRule(v, records, who)
 	}
-	return w.approval(v, records, who)
+	requests, why = w.confirmations(v, records, who)
+	for _, proposal := range proposals {
+		approval, whyNot := w.approval(v, proposal, who)
+		requests, why = append(requests, approval...), cmp.Or(why, whyNot)
+	}
+	return requests, why
 }
+
+// whyNothingToRule is for a pull request that asks for no ruling that a review could give.
+func (w World) whyNothingToRule(v NewReview, records []Record, who Person) string {
+	switch {
+	case slices.ContainsFunc(records, func(r Record) bool { return r.standing(w.Policy).hasRuled(who) }):
+		return ""
+	case len(records) > 0:
+		return "The pull request needs no ruling to merge, so a review rules only if it adds one proposal file with nothing beside it. Use the card in Slack."
+	case v.pull.Status.Verdict == Failure:
+		return "The pull request cannot be ruled on as it is; its check says why."
+	}
+	return ""
+}
+
+func (s standing) hasRuled(who Person) bool { return slices.ContainsFunc(actors(s.decision), who.is) }
 
 // bearsOn reports whether a pull request adds, revises or decides the record's entry.
 func (r Record) bearsOn(pull PullNumber) bool {
@@ -151,34 +169,30 @@ func (w World) confirmations(v NewReview, records []Record, who Person) (request
 	return requests, why
 }
 
-// approval approves the one proposal that a pull request adds.
-func (w World) approval(v NewReview, records []Record, who Person) (_ []Request, why string) {
-	known := w.Memory.Reviews[v.pull.Number]
-	r := w.Subject(known.Proposal)
+// approval approves one of the proposals that a pull request adds.
+func (w World) approval(v NewReview, proposal ReviewableProposal, who Person) (_ []Request, why string) {
+	r := w.Subject(proposal.Key)
 	entry, found := r.entry()
-	ruled := func(r Record) bool { return slices.ContainsFunc(actors(r.standing(w.Policy).decision), who.is) }
-	switch {
-	case slices.ContainsFunc(records, ruled):
-		return nil, ""
-	case len(records) == 0 && v.pull.Status.Verdict == Failure:
-		return nil, "The pull request cannot be ruled on as it is; its check says why."
-	case len(records) == 0:
-		return nil, ""
-	case !found:
-		return nil, "A review rules only on a change that needs a ruling, or on one new proposal file with nothing beside it. Use the card in Slack."
-	}
-	same := func(then register.RFC) bool { return then.Digest() == known.Digest }
-	letter, oneClick := entry.OneClick()
 	s := r.standing(w.Policy)
-	switch {
-	case !w.isOfStoredText(v) && !slices.ContainsFunc(v.review.Change.onItsBranch().Raised, same):
+	if !found || s.hasRuled(who) {
+		return nil, ""
+	}
+	// The digest leaves out the status and a hold, so those are read at the reviewed commit too.
+	reviewed, raised := entry, v.review.Change.onItsBranch().Raised
+	if i := slices.IndexFunc(raised, func(then register.RFC) bool { return then.Digest() == proposal.Digest }); i >= 0 {
+		reviewed = raised[i]
+	} else if !w.isOfStoredText(v) {
 		return nil, v.whyOutdated()
-	case !oneClick:
-		return nil, "A review cannot choose among the options of " + r.name() + ". Use the card in Slack."
+	}
+	switch whyNot := cmp.Or(r.whyNoReview(s.entry), r.whyNoReview(reviewed)); {
+	case s.decided(): // Decide says who ruled first
+	case whyNot != "":
+		return nil, whyNot + " Use the card in Slack."
 	case s.promoting() && s.decision[0].Args.Decision+s.decision[0].Args.Extras() != "":
 		return nil, actName(s.decision[0]) + " has words that the pull request does not show. Use the card in Slack."
 	}
-	req := v.request(Approve, Ref{Key: r.Key, Seen: known.Digest}, who)
+	letter, _ := entry.OneClick()
+	req := v.request(Approve, Ref{Key: r.Key, Seen: proposal.Digest}, who)
 	if letter != "" {
 		req.Args.Options = []string{letter}
 	}

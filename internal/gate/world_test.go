@@ -52,9 +52,11 @@ type world struct {
 	cache   gate.Cache
 	wake    time.Time
 
+	judged    []gate.JudgedReview // since the last pass
 	restored  int64
 	down      bool // the repository cannot be read
 	comments  map[gate.PullNumber][]message.Line
+	reports   map[gate.PullNumber]gate.Comment
 	described gate.Description // the last pull request that the bot wrote
 }
 
@@ -70,8 +72,8 @@ func newWorld(t testing.TB, n int, tune func(*gate.Policy)) *world {
 
 func worldOf(t testing.TB, base register.Files, tune func(*gate.Policy)) *world {
 	w := &world{TB: t, now: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), commits: map[gate.SHA]register.Files{},
-		comments: map[gate.PullNumber][]message.Line{},
-		policy:   gate.Policy{Approvers: []gate.UserID{approver.ID, approver2.ID}, Quorum: 1, SelfApproval: true, Zone: time.UTC, Check: true}}
+		comments: map[gate.PullNumber][]message.Line{}, reports: map[gate.PullNumber]gate.Comment{},
+		policy: gate.Policy{Approvers: []gate.UserID{approver.ID, approver2.ID}, Quorum: 1, SelfApproval: true, Zone: time.UTC, Check: true}}
 	if tune != nil {
 		tune(&w.policy)
 	}
@@ -178,6 +180,7 @@ func (w *world) pass() {
 	w.Helper()
 	for range 20 {
 		world := gate.World{Policy: w.policy, Memory: w.memory, Records: slices.Clone(w.records), Base: w.stored, Restored: w.restored, Cache: &w.cache, Now: w.now}
+		world.Judged, w.judged = w.judged, nil
 		if w.down {
 			world.Fault = gate.Fault{Cause: "GitHub does not answer."}
 		} else {
@@ -230,6 +233,7 @@ func (w *world) log(event gate.Event) gate.Event {
 func (w *world) check(check gate.Check) {
 	if check.Pull != 0 {
 		w.memory, w.comments[check.Pull] = w.memory.Commented(check), check.Comment.Findings
+		w.reports[check.Pull] = check.Comment
 	}
 	for _, pull := range w.pulls {
 		if pull.Head == check.Head {

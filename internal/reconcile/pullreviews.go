@@ -20,6 +20,7 @@ func (g *gitLoop) takeReviews(ctx context.Context, world *gate.World) error {
 			continue
 		}
 		requests, why := world.Requests(review, who)
+		partly := false
 		for _, req := range requests {
 			err := g.takeRequest(ctx, world, req)
 			if refusal, refused := errors.AsType[*gate.Refusal](err); refused {
@@ -28,8 +29,9 @@ func (g *gitLoop) takeReviews(ctx context.Context, world *gate.World) error {
 			} else if err != nil {
 				return err
 			}
+			partly = partly || err == nil
 		}
-		world.Judged = append(world.Judged, gate.JudgedReview{Review: review.Ref, Uncounted: gate.Uncounted{By: who, Why: why}})
+		world.Judged = append(world.Judged, gate.JudgedReview{Review: review.Ref, Uncounted: gate.Uncounted{By: who, Why: why}, Partly: partly})
 	}
 	return nil
 }

@@ -150,7 +150,7 @@ func TestAReviewOfOlderTextDecidesNothingAndItsMakerIsToldOnce(t *testing.T) {
 	s.asking("Break rule 3.")
 	s.review(pull, fakegithub.Review{By: rig.Approver, State: fakegithub.Approved, Commit: seen})
 	s.Told(rig.Approver, notCounted, "The text has changed")
-	s.comment(pull, "did not count", "To approver: The text has changed")
+	s.comment(pull, "did not count", "To approver, at the time: The text has changed")
 
 	s.Stop()
 	s.Edit("agent", rig.ADRFile, "Break rule 3.", "Follow rule 3.")
