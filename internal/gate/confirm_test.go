@@ -146,6 +146,17 @@ func TestConfirmWarnsThatItLeavesOutARevisionOnTheCard(t *testing.T) {
 	}
 }
 
+func TestAParkingAsTheFirstReleaseWroteItIsStillTheBots(t *testing.T) {
+	w := newWorld(t, 1, nil)
+	w.act(approver, gate.Park, 1, gate.Args{Text: "No time.", Until: "2999-01-01"})
+	w.amend(w.pulls[0], rfcFile, "2999-01-01. No time.", "2999-01-01, No time.")
+	if status := w.pulls[0].Status; status.Verdict != gate.Success || !strings.Contains(status.Reason, "approver parked") {
+		t.Fatalf("the check is %+v", status)
+	}
+	w.land()
+	wantCard(t, w.card(1), gate.CardParked, "approver parked it")
+}
+
 func TestAPromotionByHandNeedsTheQuorum(t *testing.T) {
 	w := newWorld(t, 1, func(p *gate.Policy) { p.Quorum = 2 })
 	pull := w.propose("coder", w.promotion("approver"))

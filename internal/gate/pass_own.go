@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"bytes"
+	"maps"
 	"slices"
 	"time"
 
@@ -117,7 +119,19 @@ func (p *pass) replay(r Record, pull Pull) (register.Files, bool) {
 		return register.Files{}, false
 	}
 	files, _, err := build(pull.Change.Before, groups, target{push.Number, r.File, push.ADR, push.As, p.Policy.Zone})
-	return files, err == nil
+	if err != nil {
+		return files, false
+	}
+	// The first release may have written the branch, with a comma before the reason.
+	written, pushed := files.Content[files.Register], pull.Change.After.Content[files.Register]
+	for _, m := range stopAfterDetail().FindAllSubmatch(written, -1) {
+		withComma := slices.Concat(m[1], []byte(", "))
+		if bytes.Contains(pushed, withComma) && !bytes.Contains(pushed, m[0]) {
+			files.Content = maps.Clone(files.Content)
+			files.Content[files.Register] = bytes.ReplaceAll(files.Content[files.Register], m[0], withComma)
+		}
+	}
+	return files, true
 }
 
 // sameEffect reports whether a head that the bot did not push does just what its own did.
