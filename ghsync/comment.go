@@ -10,6 +10,7 @@ import (
 	"github.com/rfcgate/rfcgate/ghsync/internal/api"
 	"github.com/rfcgate/rfcgate/ghsync/internal/text"
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 )
 
 type comment struct {
@@ -18,9 +19,14 @@ type comment struct {
 	User account `json:"user"`
 }
 
-// SetComment makes the bot's one comment on a pull request say this. With nothing
+// SetComment is WriteComment for findings alone.
+func (r *Repository) SetComment(ctx context.Context, number gate.PullNumber, findings []message.Line) error {
+	return r.WriteComment(ctx, number, gate.Comment{Findings: findings})
+}
+
+// WriteComment makes the bot's one comment on a pull request say this. With nothing
 // to say it creates none, and says in an existing one that all is well.
-func (r *Repository) SetComment(ctx context.Context, number gate.PullNumber, say gate.Comment) error {
+func (r *Repository) WriteComment(ctx context.Context, number gate.PullNumber, say gate.Comment) error {
 	if len(say.Findings)+len(say.Report) == 0 && !say.Empty() {
 		// Advice may be due on hundreds of pull requests, so it shares the repairs' half of the budget.
 		if err := r.session.Reserve(1, true); err != nil {

@@ -158,7 +158,7 @@ func TestAppLinkAsksForTheLeast(t *testing.T) {
 			return false
 		}
 		number, err := w.repo.OpenPull(ctx, ownBranch, about)
-		if err != nil || w.repo.SetStatus(ctx, head, gate.Status{Verdict: gate.Success}) != nil || w.repo.SetComment(ctx, number, gate.Comment{Findings: about.What}) != nil {
+		if err != nil || w.repo.SetStatus(ctx, head, gate.Status{Verdict: gate.Success}) != nil || w.repo.WriteComment(ctx, number, gate.Comment{Findings: about.What}) != nil {
 			return false
 		}
 		ok(t, w.remote.SetCheck(ownBranch, "ci", "failure"))

@@ -220,7 +220,7 @@ func (t *trial) openPull(ctx context.Context) diagnosis.Finding {
 }
 
 func (t *trial) comment(ctx context.Context) diagnosis.Finding {
-	if err := t.SetComment(ctx, t.pull, gate.Comment{Findings: trialAct.What}); err != nil {
+	if err := t.SetComment(ctx, t.pull, trialAct.What); err != nil {
 		return failed(commentStep, err)
 	}
 	return t.readBack(commentStep.Pass("Commented on it, and found the comment again."), api.ReadPulls, func() (bool, error) {

@@ -85,7 +85,7 @@ func TestEveryWriteCanBeRepeatedAfterItsAnswerIsLost(t *testing.T) {
 			{"/git/refs", func() error { return w.repo.SetBranch(ctx, ownBranch, "", first) }},
 			{"POST /repos/example/shop/pulls", open},
 			{"/graphql", func() error { return w.repo.SetBranch(ctx, ownBranch, first, second) }},
-			{"POST /repos/example/shop/issues", func() error { return w.repo.SetComment(ctx, 1, gate.Comment{Findings: about.What}) }},
+			{"POST /repos/example/shop/issues", func() error { return w.repo.WriteComment(ctx, 1, gate.Comment{Findings: about.What}) }},
 			{"PUT", func() error { return w.repo.MergePull(ctx, 1, second) }},
 			{"PATCH", func() error { return w.repo.ClosePull(ctx, 1) }},
 			{"/graphql", func() error { return w.repo.SetBranch(ctx, ownBranch, second, "") }},
@@ -233,7 +233,7 @@ func TestTheOneCommentIsEditedInPlace(t *testing.T) {
 		w := newWorld(t, s)
 		number := w.open("feature", files{"a": "a"})
 		set := func(lines ...message.Line) int {
-			return w.spend(func() { ok(t, w.repo.SetComment(t.Context(), number, gate.Comment{Findings: lines})) }).writes
+			return w.spend(func() { ok(t, w.repo.WriteComment(t.Context(), number, gate.Comment{Findings: lines})) }).writes
 		}
 		w.read(gate.Watch{})
 		equal(t, "writes with nothing to say", set(), 0)

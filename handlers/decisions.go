@@ -30,7 +30,7 @@ func (v *visit) decisions(ctx context.Context, q argument) error {
 		if err != nil {
 			return err
 		}
-		root, err := desk.ViewURL(ctx)
+		root, err := viewURL(ctx, desk)
 		if err != nil {
 			return err
 		}

@@ -231,7 +231,7 @@ func (v *visit) hits(ctx context.Context, desk Desk, words string) ([]screen.Fou
 	if err != nil {
 		return nil, err
 	}
-	root, err := desk.ViewURL(ctx)
+	root, err := viewURL(ctx, desk)
 	if err != nil {
 		return nil, err
 	}

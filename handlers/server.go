@@ -28,8 +28,18 @@ type Desk interface {
 	Cards(context.Context) ([]reconcile.Listing, error)
 	Contents(context.Context) (*register.Register, error)
 	EditURL(context.Context) (string, error)
-	ViewURL(context.Context) (string, error)
 	History(context.Context, gate.Key) ([]gate.Moment, error)
+}
+
+// viewURL is where a desk's files are shown, if it can say. It is no method of
+// Desk, since that is released and cannot grow.
+func viewURL(ctx context.Context, desk Desk) (string, error) {
+	if d, ok := desk.(interface {
+		ViewURL(context.Context) (string, error)
+	}); ok {
+		return d.ViewURL(ctx)
+	}
+	return "", nil
 }
 
 // Slack waits three seconds for an acknowledgement. An act is recorded or given

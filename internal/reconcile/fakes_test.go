@@ -188,7 +188,7 @@ func (r *repository) DescribePull(context.Context, gate.PullNumber, gate.Descrip
 	return nil
 }
 
-func (r *repository) SetComment(context.Context, gate.PullNumber, gate.Comment) error { return nil }
+func (r *repository) WriteComment(context.Context, gate.PullNumber, gate.Comment) error { return nil }
 
 // openUnrelated opens a person's pull request that touches none of the register's files.
 func (r *repository) openUnrelated(branch string) {

@@ -33,9 +33,9 @@ type Repository interface {
 	// queue. The error is ErrMoved if head is stale or it cannot merge just now.
 	MergePull(ctx context.Context, pull gate.PullNumber, head gate.SHA) error
 	SetStatus(ctx context.Context, head gate.SHA, status gate.Status) error
-	// SetComment makes the bot's one comment on a pull request say this. With nothing
+	// WriteComment makes the bot's one comment on a pull request say this. With nothing
 	// to say it creates none, and says in an existing one that all is well.
-	SetComment(ctx context.Context, pull gate.PullNumber, comment gate.Comment) error
+	WriteComment(ctx context.Context, pull gate.PullNumber, comment gate.Comment) error
 }
 
 // MessageID names a message in a register's channel.

@@ -175,7 +175,7 @@ func (r *Register) EditURL(ctx context.Context) (string, error) {
 	return memory.EditURL(), err
 }
 
-// ViewURL, followed by a path, shows a file of the base. It is empty before the first pass.
+// ViewURL shows a file of the base once a path is added. It is empty before the first pass.
 func (r *Register) ViewURL(ctx context.Context) (string, error) {
 	memory, err := r.store.Memory(ctx, r.id)
 	return memory.Repo.ViewURL, err

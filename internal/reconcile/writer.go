@@ -100,7 +100,7 @@ func (w *writer) check(ctx context.Context, check gate.Check) error {
 	if check.Pull == 0 {
 		return nil
 	}
-	if err := w.repo.SetComment(ctx, check.Pull, check.Comment); err != nil {
+	if err := w.repo.WriteComment(ctx, check.Pull, check.Comment); err != nil {
 		return err
 	}
 	w.plan.Memory = w.plan.Memory.Commented(check)

@@ -17,7 +17,7 @@ func get(path string) *httptest.ResponseRecorder {
 
 func TestThePageAndWhatItLoadsAreServedUnderThePolicy(t *testing.T) {
 	paths := []string{"/"}
-	for _, m := range regexp.MustCompile(`(?:src|href)="([^"]+)"`).FindAllStringSubmatch(get("/").Body.String(), -1) {
+	for _, m := range regexp.MustCompile(`(?:src|<link [^>]*href)="([^"]+)"`).FindAllStringSubmatch(get("/").Body.String(), -1) {
 		paths = append(paths, "/"+m[1])
 	}
 	if len(paths) == 1 {
