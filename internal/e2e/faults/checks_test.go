@@ -274,7 +274,10 @@ func (q inquest) aHoldIsWrittenOnTheTextSeen() {
 func (q inquest) nothingEndsWithoutCause() {
 	for _, a := range where(q.acts, func(a act) bool { return a.outcome.Kind != "" && !a.landed() && a.Kind != gate.Confirm }) {
 		card := q.card(a.Key)
-		touched := slices.ContainsFunc(q.acts, func(other act) bool { return other.Key == a.Key && other.Seq != a.Seq }) ||
+		touched := slices.ContainsFunc(q.acts, func(other act) bool {
+			overlaps := other.Seq < a.outcome.Seq && (other.outcome.Kind == "" || other.outcome.Seq > a.Seq)
+			return other.Key == a.Key && other.Seq != a.Seq && overlaps
+		}) ||
 			slices.ContainsFunc(q.restorations, func(r restoration) bool { return a.Seq <= r.last }) ||
 			slices.ContainsFunc(q.pulls, func(p fakegithub.Pull) bool { return about(p, card) && slices.Contains(q.handled, p.Number) })
 		for _, commit := range q.line[1:] {

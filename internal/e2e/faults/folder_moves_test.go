@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 )
@@ -95,10 +94,7 @@ func (s *simulation) forcePush(o offer) {
 
 // raceTheBot pushes during the calls with which the bot adds a ruling to the same branch.
 func (s *simulation) raceTheBot(o offer) {
-	card := first(s.Cards(), func(c rig.Card) bool { return titleOf(c) == o.title })
-	if kind := pick(s, gate.Approve, gate.Approve, gate.Hold, gate.Undo); card.Offers(string(kind)) {
-		s.act(rig.Approver, kind, card)
-	}
+	s.actOnTitle(pick(s, gate.Approve, gate.Approve, gate.Hold, gate.Undo), o.title)
 	s.pass(time.Duration(s.IntN(700)) * time.Millisecond)
 	s.inGit(always(func() {
 		if pull, _ := s.Repo.Pull(o.pull); s.chance(50) {
@@ -114,7 +110,12 @@ func (w *world) takeNumber(n int) {
 		fmt.Sprintf("%s/%s-idea-%d.md", w.layout.folder, w.nextNumber(), n): proposalFile("proposed", fmt.Sprintf("Idea %d!", n), "The rule is now take0.")}})
 }
 
+// takeNextNumber often takes the one that the bot has just given to an offer.
 func (s *simulation) takeNextNumber() bool {
+	s.onOffer(func(o offer) {
+		s.actOnTitle(gate.Approve, o.title)
+		s.pass(pick(s, 0, 3*time.Second, 3*time.Second))
+	})()
 	s.takeNumber(s.next())
 	return true
 }

@@ -126,6 +126,13 @@ func (s *simulation) act(user string, kind gate.Kind, card rig.Card) {
 	s.try(a)
 }
 
+// actOnTitle has an approver act on a proposal, if its card offers that.
+func (s *simulation) actOnTitle(kind gate.Kind, title string) {
+	if card := first(s.Cards(), func(c rig.Card) bool { return titleOf(c) == title }); card.Offers(string(kind)) {
+		s.act(rig.Approver, kind, card)
+	}
+}
+
 // rewriteUnderHold changes a proposal, in Slack or in git, before a hold or a settlement of it has landed.
 func (s *simulation) rewriteUnderHold() bool {
 	card := pick(s, where(s.Cards(), func(c rig.Card) bool { return c.Offers(string(gate.Hold)) })...)

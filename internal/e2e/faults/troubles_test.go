@@ -71,12 +71,16 @@ func (s *simulation) breakBase() bool {
 	return true
 }
 
-// mistypeStatus makes one open entry's status unreadable.
+// mistypeStatus makes one open entry's status unreadable, often while its approval waits.
 func (s *simulation) mistypeStatus() bool {
 	e := s.anOpenEntry()
 	if e.title == "" {
 		return false
 	}
+	if s.chance(70) {
+		s.actOnTitle(gate.Approve, e.title)
+	}
+	e = titled(s.proposals(""), e.title) // the bot may have merged meanwhile
 	s.replaceOnBase("", "Mistype the status of "+e.title, e.text, strings.Replace(e.text, s.layout.openStatus(), s.layout.openStatus()+"nn", 1))
 	s.trouble = &trouble{judge: func() {}, repair: func() { s.replaceOnBase("", "Fix the status", s.layout.openStatus()+"nn", s.layout.openStatus()) }}
 	return true
