@@ -283,6 +283,8 @@ func TestAFileThatClaimsToBeAcceptedNeedsItsRulingAllTheSame(t *testing.T) {
 func TestARejectedFileWithNoStatusStaysRed(t *testing.T) {
 	w := newFolderWorld(t, "", nil)
 	pull := w.offer("0000-hooks", "Hooks")
+	// The base has a file with a status by now, and the branch has none.
+	w.push("coder", with(w.base(), "text/0002-other.md", []byte("---\nstatus: proposed\n---\n# Other\n\nWords.\n")))
 	w.rule(approver, gate.Withdraw, "Hooks", gate.Args{Text: "Too costly."})
 	w.wantCheck(pull, gate.Failure, "Too costly.")
 	pull.State = gate.PullClosed

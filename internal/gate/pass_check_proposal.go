@@ -85,7 +85,12 @@ func (p *pass) noteUnwritten() {
 		if !s.decided() || s.promoting() {
 			continue
 		}
-		_, _, err := apply(r.File.with(p.base.Files(), s.entry.Text), s.decision[0], r.target(p.Policy))
+		// The file's neighbours decide whether it can have a status, on the branch where it is written.
+		files := p.base.Files()
+		if pull, adds := p.authorsPull(*r); adds && pull.Change != nil && pull.Change.Unreadable == "" {
+			files = pull.Change.After
+		}
+		_, _, err := apply(r.File.with(files, s.entry.Text), s.decision[0], r.target(p.Policy))
 		if r.Unwritten = errors.Is(err, register.ErrNoStatus); r.Unwritten && r.Home == homeRaised && s.decision[0].Kind == Withdraw {
 			p.keepRaisedText(r)
 			p.landUnwritten(r, r.Branch.Pull)
