@@ -1,7 +1,7 @@
 // Package faults tests that nothing is lost or doubled through crashes and
 // outages. The bot's real parts run against the stand-ins inside testing/synctest,
 // on a network in memory, so the real time-outs and the default poll apply,
-// and an hour passes in a moment. docs/guarantees.md says what is proved.
+// and an hour passes in a moment. docs/testing.md says what is proved.
 package faults
 
 import (
