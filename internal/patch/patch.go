@@ -29,6 +29,9 @@ type Hunk struct {
 	Before string `json:"before,omitempty"`
 	Old    string `json:"old,omitempty"`
 	New    string `json:"new,omitempty"`
+	// After is what follows New. It is kept only where the earlier text could be
+	// taken for the later without it, as when words are deleted.
+	After string `json:"after,omitempty"`
 }
 
 // Between returns the patch from one version of the files to the next, in which
@@ -51,15 +54,15 @@ func Between(before, after map[string][]byte, from, to string) Patch {
 	return patch
 }
 
-// start stands in front of every text, so that a hunk can be tied to its beginning.
-const start = "\x00"
+// start and end enclose every text, so that a hunk can be tied to either.
+const start, end = "\x02", "\x03"
 
 func hunks(before, after string) []Hunk {
 	if before == after {
 		return nil
 	}
 	var all []Hunk
-	text, shift := start+after, len(start)
+	earlier, text, shift := start+before+end, start+after+end, len(start)
 	for _, edit := range udiff.Lines(before, after) {
 		was, is := before[edit.Start:edit.End], edit.New
 		at := edit.Start + shift
@@ -73,9 +76,26 @@ func hunks(before, after string) []Hunk {
 		for from > 0 && !hasOnce(text, text[from:at]+is) {
 			from = strings.LastIndexByte(text[:from], '\n')
 		}
-		all = append(all, Hunk{Before: text[max(from, 0):at], Old: was, New: is})
+		hunk, rest := Hunk{Before: text[max(from, 0):at], Old: was, New: is}, text[at+len(is):]
+		for hunk.After != rest && strings.Contains(earlier, hunk.context(earlier)+hunk.New+hunk.After) {
+			hunk.After = firstWords(rest, 2*len(hunk.After)+1)
+		}
+		if strings.Contains(earlier, hunk.Before+hunk.New+hunk.After) { // one of two equal endings is deleted
+			hunk.Before = text[:at]
+		}
+		all = append(all, hunk)
 	}
 	return all
+}
+
+// firstWords returns the fewest whole words from a text's start that fill n bytes.
+func firstWords(text string, n int) string {
+	if n < len(text) {
+		if space := strings.IndexAny(text[n:], " \n"); space >= 0 {
+			return text[:n+space]
+		}
+	}
+	return text
 }
 
 // hasOnce counts overlapping occurrences too.
@@ -134,22 +154,28 @@ func (p Patch) TakeOut(files map[string][]byte) (map[string][]byte, bool) {
 // if someone has edited what stood in front of it.
 const distinctive = 32
 
+// context returns what must stand in front of the hunk in a text.
+func (h Hunk) context(text string) string {
+	if len(h.New) >= distinctive && h.After == "" && !strings.Contains(text, h.Before+h.New) {
+		return ""
+	}
+	return h.Before
+}
+
 func takeOut(text string, hunks []Hunk) (string, bool) {
-	text = start + text
+	text = start + text + end
 	type found struct {
 		at int
 		Hunk
 	}
 	var places []found
 	for _, hunk := range hunks {
-		before := hunk.Before
-		if !strings.Contains(text, before+hunk.New) && len(hunk.New) >= distinctive {
-			before = ""
-		}
-		if !hasOnce(text, before+hunk.New) {
+		before := hunk.context(text)
+		whole := before + hunk.New + hunk.After
+		if !hasOnce(text, whole) {
 			return "", false
 		}
-		places = append(places, found{strings.Index(text, before+hunk.New) + len(before), hunk})
+		places = append(places, found{strings.Index(text, whole) + len(before), hunk})
 	}
 	slices.SortStableFunc(places, func(a, b found) int { return cmp.Compare(a.at, b.at) })
 	var out strings.Builder
@@ -161,5 +187,5 @@ func takeOut(text string, hunks []Hunk) (string, bool) {
 		out.WriteString(text[done:place.at] + place.Old)
 		done = place.at + len(place.New)
 	}
-	return out.String() + text[done:], true
+	return strings.TrimSuffix(out.String()+text[done:], end), true
 }

@@ -54,5 +54,8 @@ func TestTakingOutAPatchGivesBackTheBytes(t *testing.T) {
 		if got, ok := p.TakeOut(after); len(p) > 0 && (!ok || !maps.EqualFunc(got, before, bytes.Equal)) {
 			t.Fatalf("got %q, %v from %q", got, ok, p)
 		}
+		if _, ok := p.TakeOut(before); ok {
+			t.Fatalf("%q is found where it was never applied", p)
+		}
 	})
 }
