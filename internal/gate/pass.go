@@ -102,9 +102,11 @@ type pass struct {
 	baseEdits []entryEdit
 	// raised holds, for each pull request, the records of the entries that it adds, by entryKey.
 	raised map[PullNumber]map[string]*Record
-	// onBranch holds the decisions that authors' branches have. pulls has those pull
+	// parsed is what entryOf has read.
+	parsed map[*Record]*parsedEntry
+	// onBranch holds the unlanded rulings that authors' branches have. pulls has those pull
 	// requests without them, and pushed has their changes as they are.
-	onBranch map[Key]*decisionOnBranch
+	onBranch map[Key]*rulingOnBranch
 	pushed   map[PullNumber]*Change
 	// toldUnruled holds the records whose threads were told of a merge without a ruling.
 	toldUnruled []*Record
@@ -124,7 +126,7 @@ func newPass(w World) *pass {
 	}
 	p := &pass{World: w, stored: make(map[Key]Record, len(w.Records)), pulls: map[PullNumber]Pull{},
 		unwritable: map[Key]Fault{}, takeovers: map[PullNumber]takeover{},
-		onBranch: map[Key]*decisionOnBranch{}, pushed: map[PullNumber]*Change{}}
+		onBranch: map[Key]*rulingOnBranch{}, pushed: map[PullNumber]*Change{}, parsed: map[*Record]*parsedEntry{}}
 	for _, r := range w.Records {
 		p.stored[r.Key] = r
 		working := r.clone()

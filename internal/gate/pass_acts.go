@@ -35,6 +35,7 @@ func (p *pass) applyUndos() {
 // endStaleActs ends the acts that no longer fit the text, the state or the policy.
 func (p *pass) endStaleActs() {
 	for _, r := range p.withActs() {
+		p.endMisplacedRaise(r)
 		if r.Home == homeDropped {
 			p.reject(r, Cancelled, "the RFC is no longer in the register", r.Acts...)
 			continue
@@ -65,6 +66,26 @@ func (p *pass) endStaleActs() {
 		}
 		p.endRulingsOutsideAreas(r)
 		p.endCircularWithdrawal(r)
+	}
+}
+
+// endMisplacedRaise cancels a raise that was made for another layout than the base
+// has: that has changed, or had not been read. Written now, it could merge as accepted.
+func (p *pass) endMisplacedRaise(r *Record) {
+	files, folder := p.base.Files(), ""
+	if files.Folder {
+		folder = files.Register
+	}
+	if !p.baseRead || r.Home != homeRaised || r.File.Folder == folder {
+		return
+	}
+	if r.Showable() {
+		p.keepRaisedText(r)
+	}
+	r.drop(r.Branch.Pull, p.Now)
+	for _, act := range ofKind(r.Acts, Raise) {
+		p.reject(r, Cancelled, "proposals are now kept in "+files.Register+"; raise it again", act)
+		p.returnTypedText(r, act)
 	}
 }
 
@@ -110,23 +131,30 @@ func (p *pass) reject(r *Record, outcome Kind, why string, acts ...Event) {
 				notice.Diff = review.DiffSince(shown, r.standing(p.Policy).entry)
 			}
 		}
-		if r.Showable() {
-			p.reply(r, notice)
-		} else {
-			notice.To = act.By.ID
-			p.post(notice)
-		}
+		p.tellOf(r, act, notice)
 		if act.Kind == Revise {
 			p.returnTypedText(r, act)
 		}
 	}
 }
 
-// returnTypedText posts what was typed for a revision that will not land, ready to be
+// tellOf posts a notice about an act in the card's thread or, with no card, to its maker.
+func (p *pass) tellOf(r *Record, act Event, notice Notice) {
+	if r.Showable() {
+		p.reply(r, notice)
+		return
+	}
+	notice.To = act.By.ID
+	p.post(notice)
+}
+
+// returnTypedText posts what was typed for an act that will not land, ready to be
 // copied. Each field has a reply of its own, so that none is cut.
 func (p *pass) returnTypedText(r *Record, act Event) {
-	shown, _ := r.File.parse(act.Args.Shown)
-	before, typed := shown.Wording(), act.Args.Wording
+	before, typed := register.Wording{}, act.Args.Wording
+	if shown, _ := r.File.parse(act.Args.Shown); act.Kind == Revise {
+		before = shown.Wording()
+	}
 	for _, field := range []struct{ name, before, typed string }{
 		{"title", before.Title, typed.Title},
 		{"proposal", before.Proposal, typed.Proposal},
@@ -134,7 +162,7 @@ func (p *pass) returnTypedText(r *Record, act Event) {
 		{"paths that it applies to", before.AppliesTo, typed.AppliesTo},
 	} {
 		if field.typed != field.before && field.typed != "" {
-			p.reply(r, Notice{Lines: []message.Line{message.Say("The " + field.name + ", as " + act.By.Name + " typed it:")}, Quote: message.Fenced(field.typed)})
+			p.tellOf(r, act, Notice{Lines: []message.Line{message.Say("The " + field.name + ", as " + act.By.Name + " typed it:")}, Quote: message.Fenced(field.typed)})
 		}
 	}
 }

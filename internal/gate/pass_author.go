@@ -17,7 +17,8 @@ import (
 // on part of the author's text. A decision lands with the merge. Until then each pass
 // reads the pull request with the decision's lines taken out again, so the record
 // and its acts stand just as if nothing had been written. When the acts call for
-// other lines than the branch has, or for none, one more commit makes it so.
+// other lines than the branch has, or for none, one more commit makes it so. The
+// same goes for a settlement or a hold that ended while its commit was on its way.
 
 // Added is a commit that the bot has added to an author's branch, or was about to.
 type Added struct {
@@ -30,6 +31,14 @@ type Added struct {
 }
 
 func (a Added) decides() bool { return len(a.Edits) > 0 && a.Edits[0].Kind.decides() }
+
+// lostRuling reports whether a ruling in a commit has ended without landing.
+func (r Record) lostRuling(a Added) bool {
+	return slices.ContainsFunc(a.Edits, func(edit Applied) bool {
+		_, stands := r.act(edit.Acts[0])
+		return edit.Kind.ruling() && !stands
+	})
+}
 
 // Adding records the intent to move an author's branch to head.
 func (r Record) Adding(w Write, head SHA) Record {
@@ -52,8 +61,8 @@ func (r Record) HasAdded(now time.Time) Record {
 	return r
 }
 
-// decisionOnBranch is a decision whose lines an author's branch holds.
-type decisionOnBranch struct {
+// rulingOnBranch is a ruling that has not landed, whose lines an author's branch holds.
+type rulingOnBranch struct {
 	Added
 	// without is the branch's files with those lines taken out.
 	without register.Files
@@ -76,7 +85,7 @@ func (p *pass) followAuthorBranches() {
 			p.landAddedEdits(r, pull.Result)
 		case pull.State == PullOpen && pull.Change != nil && pull.Change.Unreadable == "":
 			p.landAddedEdits(r, p.asPushed(pull).After)
-			p.takeOutDecision(r, pull)
+			p.takeOutRuling(r, pull)
 		}
 	}
 }
@@ -112,23 +121,31 @@ func (p *pass) landAddedDecision(r *Record) bool {
 
 // landAddedEdits lands the revisions, settlements and holds that a branch's files have.
 func (p *pass) landAddedEdits(r *Record, files register.Files) {
-	for i, added := range slices.Backward(r.Added) {
+	for _, added := range slices.Backward(r.Added) {
 		acts := r.actsIn(added.Push)
-		if added.decides() || len(acts) == 0 {
+		if added.decides() || len(acts) == 0 || r.lostRuling(added) {
 			continue
 		}
-		if _, there := added.Patch.TakeOut(files.Content); there {
-			for _, act := range acts {
-				p.recordLanded(r, []Event{act}, added.Push, added.Pull)
-			}
-			r.Added[i].Edits, r.Added[i].Patch = nil, nil
+		if _, there := added.Patch.TakeOut(files.Content); !there {
+			continue
 		}
+		for _, act := range acts {
+			p.recordLanded(r, []Event{act}, added.Push, added.Pull)
+		}
+		// The lines are the author's now, so no attempt at writing them may take them back.
+		for i, attempt := range r.Added {
+			if !attempt.decides() {
+				r.Added[i].Edits, r.Added[i].Patch = nil, nil
+			}
+		}
+		return
 	}
 }
 
-func (p *pass) takeOutDecision(r *Record, pull Pull) {
+// takeOutRuling makes this pass read a pull request without a record's unlanded lines.
+func (p *pass) takeOutRuling(r *Record, pull Pull) {
 	for _, added := range slices.Backward(r.Added) {
-		if !added.decides() || added.Pull != pull.Number {
+		if !added.decides() && !r.lostRuling(added) || added.Pull != pull.Number {
 			continue
 		}
 		content, there := added.Patch.TakeOut(pull.Change.After.Content)
@@ -139,7 +156,7 @@ func (p *pass) takeOutDecision(r *Record, pull Pull) {
 		change.After.Content = content
 		without := pushed.After
 		if without.Content, there = added.Patch.TakeOut(without.Content); there {
-			p.pushed[pull.Number], p.onBranch[r.Key] = pushed, &decisionOnBranch{Added: added, without: without}
+			p.pushed[pull.Number], p.onBranch[r.Key] = pushed, &rulingOnBranch{Added: added, without: without}
 			pull.Change = p.Cache.same(&change)
 			p.pulls[pull.Number] = pull
 		}
@@ -196,28 +213,42 @@ func (p *pass) planAuthorBranch(r *Record) {
 			Fix: "Merge " + p.Memory.Repo.Base + " into its branch, or fix that there, and it goes on by itself."}
 	case asWritten:
 		p.compareWithAuthor(r, written, files, head)
-	case len(files.Changed(head)) == 0:
-		p.reject(r, Superseded, "it leaves the files as they are", slices.Concat(due...)...)
-	default:
+	case len(files.Changed(head)) > 0:
 		push.Parent, push.At, push.Link = pull.Head, p.Now, linked.Link
-		w := Write{Step: StepAdd, Key: r.Key, Branch: pull.Branch, Pull: pull.Number, Lease: pull.Head, Push: push,
-			Commit: commitOf(pull.Head, head, files), Patch: patch.Between(from.Content, files.Content, r.File.Path, push.Path)}
-		if w.Description = p.describeTakingBack(*r); len(due) > 0 {
-			w.Description = p.describe(*r, due)
-		}
-		for _, intent := range r.Added {
-			if intent.Parent == push.Parent && intent.Link == push.Link && intent.sameActs(push) {
-				w.Push.Head = intent.Head
-			}
-		}
-		p.write(w)
+		p.addCommit(r, due, Write{Step: StepAdd, Key: r.Key, Branch: pull.Branch, Pull: pull.Number, Lease: pull.Head, Push: push,
+			Commit: commitOf(pull.Head, head, files), Patch: patch.Between(from.Content, files.Content, r.File.Path, push.Path)})
+	case written != nil:
+		// A ruling was undone and made again: the lines of the first serve the second.
+		push.Parent, push.At, push.Link = written.Parent, written.At, written.Link
+		*r = r.Adding(Write{Pull: pull.Number, Push: push, Patch: written.Patch}, pull.Head).HasAdded(p.Now)
+		written.stands = true
+		p.lagging(p.Now)
+	default:
+		p.reject(r, Superseded, "it leaves the files as they are", slices.Concat(due...)...)
 	}
+}
+
+// addCommit plans a StepAdd, unless another record's is planned on the same head:
+// only one of the two could succeed, so this one waits for the next pass.
+func (p *pass) addCommit(r *Record, due [][]Event, w Write) {
+	if slices.ContainsFunc(p.plan.Writes, func(other Write) bool { return other.Step == StepAdd && other.Pull == w.Pull }) {
+		return
+	}
+	if w.Description = p.describeTakingBack(*r); len(due) > 0 {
+		w.Description = p.describe(*r, due)
+	}
+	for _, intent := range r.Added {
+		if intent.Parent == w.Push.Parent && intent.Link == w.Push.Link && intent.sameActs(w.Push) {
+			w.Push.Head = intent.Head
+		}
+	}
+	p.write(w)
 }
 
 // compareWithAuthor holds a branch that its author has pushed to since against what
 // the acts would write on it now. If the author has changed the decision, its lines
 // are theirs, and the next pass asks for Confirm as for any promotion by hand.
-func (p *pass) compareWithAuthor(r *Record, written *decisionOnBranch, wanted, head register.Files) {
+func (p *pass) compareWithAuthor(r *Record, written *rulingOnBranch, wanted, head register.Files) {
 	differs := review.Merged(wanted, nil, wanted, head)
 	if written.stands = len(differs.Groups)+len(differs.Faults) == 0; !written.stands {
 		r.Added = nil

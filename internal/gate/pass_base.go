@@ -47,7 +47,7 @@ func (p *pass) awaitsItsRuling(r *Record, entry register.RFC) bool {
 		return false
 	}
 	s := r.standing(p.Policy)
-	ruled := len(s.due(p.Now)) > len(s.edits) && s.entry.Digest() == entry.Digest() && !r.Unwritten
+	ruled := len(s.due(p.Now)) > len(s.edits) && s.home.Digest() == entry.Digest() && !r.Unwritten
 	if !ruled && r.Home == homePull && p.Policy.Check && !slices.Contains(p.toldUnruled, r) {
 		p.reportUnruledMerge(r, r.Where, r.name()+" now counts as "+string(entry.State), true)
 	}
@@ -152,23 +152,27 @@ func (p *pass) addAuthors(r *Record, logins ...string) {
 // number alone proves nothing, as two branches can take one.
 func (p *pass) findOffBase(entry register.RFC) *Record {
 	var best *Record
-	strongest := 0
+	strongest, digest, id := 0, entry.Digest(), entry.ID()
 	for _, r := range p.records {
 		if r.Home == homeBase || r.Home == homeLedger {
 			continue
 		}
-		known := r.standing(p.Policy).entry
+		known := p.entryOf(r)
+		if len(r.Acts) > 0 {
+			revised := r.standing(p.Policy).entry
+			known = &parsedEntry{RFC: revised, digest: revised.Digest()}
+		}
 		// The same text is the best evidence, then the same title, then the same
 		// number. A record that is not dropped wins a tie.
 		strength := 0
 		switch {
 		case known.Text == "":
-		case known.Digest() == entry.Digest():
+		case known.digest == digest:
 			strength = 6
 		case r.Home == homeRaised && r.Branch.Pull == 0: // nobody can have merged it and then reworded it
-		case known.Title == entry.Title && (r.Home == homePull || known.ID() == entry.ID()):
+		case known.Title == entry.Title && (r.Home == homePull || known.ID() == id):
 			strength = 4
-		case known.ID() == entry.ID() && r.Home == homePull && p.pulls[r.Where].State == PullMerged:
+		case r.Home == homePull && known.ID() == id && p.pulls[r.Where].State == PullMerged:
 			strength = 2
 		}
 		if strength > 0 && r.Home != homeDropped {

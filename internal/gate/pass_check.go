@@ -164,6 +164,8 @@ func (p *pass) checkRulings(pull Pull, reviewed *review.Review) []finding {
 		r := p.raised[pull.Number][entryKey(entry)]
 		var f finding
 		switch {
+		case isProposal && r != nil && r.Where != pull.Number && p.pulls[r.Where].State == PullOpen:
+			f = verdict(Failure, "It adds "+entry.ID()+", which is ruled on in pull request "+r.Where.String()+". Merge or close that one first.", r.Link)
 		case !isProposal || r == nil || r.Text != entry.Text || r.Where != pull.Number:
 			f = p.checkGroup(pull, n)
 		case slices.Contains(added, r):

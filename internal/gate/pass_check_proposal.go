@@ -11,7 +11,7 @@ import (
 // though it records no ruling. It passes by the acts on its card, and not by Confirm.
 func (p *pass) checkProposal(r Record, entry register.RFC) finding {
 	s := r.standing(p.Policy)
-	_, adds := p.authorsPull(r)
+	pull, adds := p.authorsPull(r)
 	deed := ""
 	if len(s.decision) > 0 {
 		deed = actClause(combine(s.decision), r.name())
@@ -29,6 +29,10 @@ func (p *pass) checkProposal(r Record, entry register.RFC) finding {
 		return verdict(Pending, deed+"; the waiting period runs until "+p.Policy.moment(s.waitEnds())+".", r.Link)
 	case r.Unwritten || !adds && !s.promoting() && entry.State != rules[s.decision[0].Kind].to:
 		return verdict(Failure, refusal(s.decision[0], r.name()), r.Link)
+	case adds && pull.Draft:
+		return verdict(Pending, deed+". Mark it ready for review, and the bot adds that to this branch.", r.Link)
+	case adds && r.Trouble != "":
+		return verdict(Pending, deed+", but the bot cannot add that to this branch yet. The card says why.", r.Link)
 	case adds:
 		return verdict(Pending, deed+"; the bot is adding that to this branch.", r.Link)
 	}

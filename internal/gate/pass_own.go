@@ -176,7 +176,11 @@ func (p *pass) handOver(r *Record, pull Pull) {
 		r.TakenOver = taken
 	}
 	r.Branch = Branch{}
-	r.Note = p.Memory.Repo.pullFirst(pull.Number).Say(" was edited by a person, so it is theirs now: the bot no longer writes to it.")
+	writes := "no longer writes to it"
+	if r.Home == homePull && p.Policy.addsToAuthor(*r) {
+		writes = "only adds commits to it, for what is done on the card"
+	}
+	r.Note = p.Memory.Repo.pullFirst(pull.Number).Say(" was edited by a person, so it is theirs now: the bot " + writes + ".")
 	if len(taken.Acts) > 0 {
 		p.takeovers[pull.Number] = takeover{notice: len(p.plan.Notices), ruled: ruled}
 	}

@@ -44,17 +44,29 @@ func entryKey(entry register.RFC) string { return cmp.Or(entry.Path, entry.ID())
 // trackPulls shows the RFCs that people raise or revise in open pull requests.
 func (p *pass) trackPulls() {
 	p.raised = map[PullNumber]map[string]*Record{}
+	pulls := slices.DeleteFunc(p.peoplesPulls(), p.shuns)
+	// tracked holds the records that some pull request still adds.
 	tracked := map[*Record]bool{}
-	revisions := map[*Record][]Revision{}
-	for _, pull := range p.peoplesPulls() {
-		if p.shuns(pull) {
-			continue
+	for _, pull := range pulls {
+		p.raised[pull.Number] = p.stillRaised(pull)
+		for _, r := range p.raised[pull.Number] {
+			tracked[r] = r.Home == homePull
 		}
-		reviewed := p.Cache.review(pull.Change)
-		p.raised[pull.Number] = map[string]*Record{}
+	}
+	revisions := map[*Record][]Revision{}
+	for _, pull := range pulls {
+		reviewed, raised := p.Cache.review(pull.Change), p.raised[pull.Number]
 		for _, entry := range reviewed.Raised {
-			if r := p.trackRaised(pull, reviewed, entry, tracked); r != nil {
-				p.raised[pull.Number][entryKey(entry)], tracked[r] = r, true
+			r := raised[entryKey(entry)]
+			if r == nil {
+				r = p.findElsewhere(pull, entry, tracked)
+			}
+			// A pull request that is stacked on the one where the RFC lives only repeats it.
+			if stacked := r != nil && r.Where != pull.Number && p.keepsAdding(r, tracked); !stacked {
+				r = p.trackRaised(r, pull, entry)
+			}
+			if raised[entryKey(entry)] = r; r != nil {
+				tracked[r] = true
 			}
 		}
 		for _, revised := range reviewed.Revised {
@@ -72,17 +84,23 @@ func (p *pass) trackPulls() {
 	}
 }
 
-// trackRaised returns the record of an entry that a pull request adds. A draft gets no
-// new record, and its changes wait.
-func (p *pass) trackRaised(pull Pull, reviewed *review.Review, entry register.RFC, tracked map[*Record]bool) *Record {
-	r := p.findRaised(pull, reviewed, entry, tracked)
+// keepsAdding reports whether a record's own pull request is open, and may still bring it.
+func (p *pass) keepsAdding(r *Record, tracked map[*Record]bool) bool {
+	own := p.pulls[r.Where]
+	return r.Home == homePull && own.State == PullOpen && (tracked[r] || own.Change != nil && p.Cache.review(own.Change).Unreadable)
+}
+
+// trackRaised takes an entry that a pull request adds into its record, which is nil
+// if it has none. A draft gets no new record, and its changes wait.
+func (p *pass) trackRaised(r *Record, pull Pull, entry register.RFC) *Record {
 	switch {
 	case r == nil && pull.Draft:
 		return nil
 	case r == nil:
 		r = p.add(rfcKey(entry), p.newRecord(entry, pull.Author))
-	case r.Home == homePull && r.Where != pull.Number && p.pulls[r.Where].State == PullOpen:
-		return r // this pull request is stacked on the one where it lives
+	case pull.Draft && r.Home == homePull && r.Where == pull.Number && p.Policy.addsToAuthor(*r):
+		r.Fault = "It is a draft: its changes are shown, and rulings are added to it, once it is ready for review."
+		return r
 	case r.Home == homePull && (pull.Draft || p.behindAdded(*r, pull)):
 		return r
 	case pull.Draft:
@@ -105,35 +123,60 @@ func (p *pass) trackRaised(pull Pull, reviewed *review.Review, entry register.RF
 	return r
 }
 
-// findRaised finds the record that an entry in a pull request has already.
-func (p *pass) findRaised(pull Pull, reviewed *review.Review, entry register.RFC, tracked map[*Record]bool) *Record {
+// stillRaised finds, by entryKey, the records that a pull request's new entries had in it before.
+func (p *pass) stillRaised(pull Pull) map[string]*Record {
 	var own []*Record
 	var texts []register.RFC
-	var elsewhere *Record
 	for _, r := range p.records {
-		if r.Home != homePull && r.Home != homeDropped {
+		if r.Where == pull.Number && (r.Home == homePull || r.Home == homeDropped) && r.Text != "" {
+			own, texts = append(own, r), append(texts, p.entryOf(r).RFC)
+		}
+	}
+	found, raised := map[string]*Record{}, p.Cache.review(pull.Change).Raised
+	for _, pair := range register.PairRFCs(texts, raised) {
+		if pair.Before >= 0 && pair.After >= 0 {
+			found[entryKey(raised[pair.After])] = own[pair.Before]
+		}
+	}
+	return found
+}
+
+// findElsewhere finds the record that an entry has from another pull request, or from the base.
+func (p *pass) findElsewhere(pull Pull, entry register.RFC, tracked map[*Record]bool) (found *Record) {
+	digest := entry.Digest()
+	for _, r := range p.records {
+		if r.Where == pull.Number || r.Home != homePull && r.Home != homeDropped {
 			continue
 		}
-		known, ok := r.entry()
-		switch {
-		case !ok:
-		case r.Where == pull.Number:
-			own, texts = append(own, r), append(texts, known)
-		case r.File.exists() && r.Home == homePull && p.pulls[r.Where].State == PullOpen &&
-			(known.Digest() != entry.Digest() || known.Path != entry.Path && entry.Resolution() == ""):
+		switch known := p.entryOf(r); {
+		case known.Text == "":
+		case r.File.exists() && p.keepsAdding(r, tracked) && (known.digest != digest || known.Path != entry.Path && entry.Resolution() == ""):
 			// Two copies of one template may share their text or their name. Stacked ones share both.
-		case known.Digest() == entry.Digest() || known.Title == entry.Title && known.ID() == entry.ID():
-			if elsewhere == nil || tracked[r] {
-				elsewhere = r
+		case known.digest == digest || known.Title == entry.Title && known.ID() == entry.ID():
+			if found == nil || tracked[r] {
+				found = r
 			}
 		}
 	}
-	for _, pair := range register.PairRFCs(texts, reviewed.Raised) {
-		if pair.Before >= 0 && pair.After >= 0 && reviewed.Raised[pair.After].Text == entry.Text {
-			return own[pair.Before]
-		}
+	return found
+}
+
+// parsedEntry is a record's entry, which is zero if it has none, with its digest.
+type parsedEntry struct {
+	register.RFC
+	digest register.Digest
+	// text and file are what it was parsed from.
+	text, file string
+}
+
+// entryOf is Record.entry for loops that compare every record with every new entry.
+func (p *pass) entryOf(r *Record) *parsedEntry {
+	if known := p.parsed[r]; known != nil && known.text == r.Text && known.file == r.File.Path {
+		return known
 	}
-	return elsewhere
+	entry, _ := r.entry()
+	p.parsed[r] = &parsedEntry{entry, entry.Digest(), r.Text, r.File.Path}
+	return p.parsed[r]
 }
 
 // dropRaised drops an RFC that its pull request no longer brings.

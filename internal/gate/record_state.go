@@ -51,7 +51,12 @@ func (r *Record) moveToBase() {
 	r.Home, r.Where, r.Fault, r.Foreign = homeBase, 0, "", false
 }
 
-func (r *Record) moveToPull(pull PullNumber) { r.Home, r.Where = homePull, pull }
+func (r *Record) moveToPull(pull PullNumber) {
+	if r.Where != pull {
+		r.Added = nil // any copy of those lines in this pull request is a person's work
+	}
+	r.Home, r.Where = homePull, pull
+}
 
 // drop notes that the text is nowhere any more. last is the pull request that
 // held it, or zero for the base.
