@@ -10,13 +10,13 @@ import (
 
 // findPending puts on each record the changes made by hand that want a ruling.
 func (p *pass) findPending() {
-	placed := map[*Record][]PendingConfirm{}
+	placed, base := map[*Record][]PendingConfirm{}, review.NewVersion(p.base)
 	for i, entry := range p.base.RFCs {
 		r := p.onBase[i]
 		var pending PendingConfirm
 		switch {
 		case r.Ruled != entry.State && entry.State != register.Unknown && !r.File.Unruled:
-			pending = pendingState(p.base, entry)
+			pending = pendingState(base, entry)
 		case r.Held.Paragraph != "" && r.Held.By.Name == "":
 			pending = pendingHold(entry)
 		default:

@@ -167,8 +167,8 @@ func pendingFor(group review.Group) PendingConfirm {
 }
 
 // pendingState is for a state that reached the base without a ruling.
-func pendingState(contents *register.Register, entry register.RFC) PendingConfirm {
-	pending := pendingFor(review.AsItStands(contents, entry))
+func pendingState(base *review.Version, entry register.RFC) PendingConfirm {
+	pending := pendingFor(review.AsItStands(base, entry))
 	pending.To = entry.State
 	return pending
 }

@@ -188,10 +188,10 @@ func (part RFCChange) reworded() bool {
 
 // AsItStands is the group for an RFC whose state reached the base without a
 // ruling: the RFC and its ADRs, all taken as new.
-func AsItStands(contents *register.Register, entry register.RFC) Group {
-	n := Group{RFCs: []RFCChange{{Base: -1, After: entry, NeedsRuling: true}}, Marks: []string{rfcMark(contents, entry)}, after: NewVersion(contents)}
+func AsItStands(version *Version, entry register.RFC) Group {
+	n := Group{RFCs: []RFCChange{{Base: -1, After: entry, NeedsRuling: true}}, Marks: []string{rfcMark(version.Register, entry)}, after: version}
 	for _, number := range entry.ADRs {
-		if adr, found := contents.ADR(number); found {
+		if adr, found := version.ADR(number); found {
 			n.ADRs = append(n.ADRs, ADRChange{After: adr})
 		}
 	}
