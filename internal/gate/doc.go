@@ -29,7 +29,7 @@
 //   - followBranches lands the acts in the bot's own merged pull requests, and
 //     notices those that a person closed or took over.
 //   - followAuthorBranches does so for what the bot added to people's branches,
-//     and hides its unmerged decisions from the phases below (pass_author.go).
+//     and hides its unlanded rulings from the phases below (pass_author.go).
 //   - landConfirmations lands the confirmed changes of people's pull requests.
 //   - trackBase gives each entry on the base a record. A state that no landing
 //     has accounted for was changed by hand.
