@@ -143,7 +143,7 @@ func (a *App) diagnoseApprovers(ctx context.Context, r config.Register) []diagno
 		more = slices.DeleteFunc(more, func(who gate.Person) bool { return slices.Contains(people, who) })
 		people, all = append(people, more...), append(all, findings...)
 	}
-	return append(all, diagnoseSelfApproval(r, people)...)
+	return append(all, diagnoseUnmapped(r, people)...)
 }
 
 // diagnoseArea also returns those who can rule, if they are enough.
@@ -175,8 +175,8 @@ func (a *App) diagnoseArea(ctx context.Context, trial diagnosis.Trial, area conf
 	return roll.People, append(all, trial.Pass(fmt.Sprintf("%d can rule: %s.", len(names), strings.Join(names, ", "))))
 }
 
-// diagnoseSelfApproval names the approvers whom the bot would not know as authors in git.
-func diagnoseSelfApproval(r config.Register, approvers []gate.Person) []diagnosis.Finding {
+// diagnoseUnmapped names the approvers whom the bot would not know on GitHub, where that matters.
+func diagnoseUnmapped(r config.Register, approvers []gate.Person) []diagnosis.Finding {
 	mapped := slices.Collect(maps.Values(r.People))
 	var unmapped []gate.Person
 	var names []string
@@ -185,19 +185,25 @@ func diagnoseSelfApproval(r config.Register, approvers []gate.Person) []diagnosi
 			unmapped, names = append(unmapped, who), append(names, who.Name)
 		}
 	}
-	if r.SelfApproval || len(unmapped) == 0 {
+	if len(unmapped) == 0 {
 		return nil
 	}
-	return []diagnosis.Finding{peopleTrial.Warn(
-		"self_approval is off, but people has no GitHub login for "+strings.Join(names, ", ")+". As the author of an RFC written in git they would be unknown, and could approve it.",
-		fmt.Sprintf("Add each approver to people, as in people: {GITHUB_LOGIN: %s}.", unmapped[0].ID))}
+	var all []diagnosis.Finding
+	lacks, fix := ", but people has no GitHub login for "+strings.Join(names, ", ")+". ", fmt.Sprintf("Add each approver to people, as in people: {GITHUB_LOGIN: %s}.", unmapped[0].ID)
+	if !r.SelfApproval {
+		all = append(all, peopleTrial.Warn("self_approval is off"+lacks+"As the author of an RFC written in git they would be unknown, and could approve it.", fix))
+	}
+	if r.GitHubReviews {
+		all = append(all, peopleTrial.Warn("github_reviews is on"+lacks+"Their reviews would be ignored without a word.", fix))
+	}
+	return all
 }
 
 func (a *App) diagnosePeople(ctx context.Context, r config.Register) []diagnosis.Finding {
 	var all []diagnosis.Finding
 	for _, login := range slices.Sorted(maps.Keys(r.People)) {
 		if who, err := a.directory.Person(ctx, r.People[login]); err == nil && who.ID == "" {
-			all = append(all, peopleTrial.Warn(fmt.Sprintf("Nobody in the workspace is %s, so %s is not known as an author.", r.People[login], login),
+			all = append(all, peopleTrial.Warn(fmt.Sprintf("Nobody in the workspace is %s, so the GitHub login %s stands for nobody.", r.People[login], login),
 				"Copy the member id from the person's profile."))
 		}
 	}

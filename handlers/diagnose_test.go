@@ -57,6 +57,7 @@ func TestDiagnose(t *testing.T) {
 		{"no notify", ids + `, notify: "@all-hands"`, nil, "@all-hands", true},
 		{"no such author", ids + `, people: {member: U0NOBODY001}`, nil, "U0NOBODY001", false},
 		{"self-approval of the unmapped", `channel: C0DESIGN001, approvers: "@architects", self_approval: false, people: {lead: U0APPROVER1}`, nil, "no GitHub login for approver2.", false},
+		{"reviews of the unmapped", `channel: C0DESIGN001, approvers: "@architects", github_reviews: true, people: {lead: U0APPROVER1}`, nil, "no GitHub login for approver2. Their reviews", false},
 		{"no self-approval", ids + `, self_approval: false, people: {lead: U0APPROVER1}`, nil, "", false},
 		{"guest", `channel: C0DESIGN001, approvers: [U0GUEST0001, U0APPROVER1]`, nil, "never rule: guest", false},
 		{"quorum", `channel: C0DESIGN001, approvers: "@architects", quorum: 3`, nil, "quorum is 3, and 2", true},

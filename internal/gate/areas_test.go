@@ -274,3 +274,20 @@ func TestAnApproverWhoMovesToAnotherAreaNoLongerCounts(t *testing.T) {
 	w.wantSaid("no longer an approver of its areas")
 	w.wantOpenPulls(0)
 }
+
+func TestACardWarnsOfAnAreaThatCannotReachItsQuorum(t *testing.T) {
+	for name, c := range map[string]struct {
+		tune func(*gate.Policy)
+		want string
+	}{
+		"enough":        {func(p *gate.Policy) { p.Areas[0].Quorum = 2 }, ""},
+		"a small group": {func(p *gate.Policy) { p.Areas[0].Quorum = 3 }, "The quorum of billing is 3, and 2 can approve"},
+		"no such group": {func(p *gate.Policy) { p.Areas[0].Approvers = nil }, "The quorum of billing is 1, and 0 can approve"},
+		"Slack is down": {func(p *gate.Policy) { p.Areas[0].Approvers, p.Areas[0].Unsure = nil, true }, ""},
+	} {
+		says := fmt.Sprint(areaWorld(t, c.tune, "billing").card(1).Status)
+		if !strings.Contains(says, c.want) || c.want == "" && strings.Contains(says, "The quorum") {
+			t.Errorf("%s: the card says %s", name, says)
+		}
+	}
+}

@@ -146,6 +146,11 @@ func (a authority) missing(approved []Person) []UserID {
 	return missing
 }
 
+// reachable returns how many approvals an area can have at most, these people's included.
+func (a authority) reachable(area Area, approved []Person) int {
+	return a.count(area, addPeople(approved, peopleOf(a.missing(approved))...)...)
+}
+
 // hasAreas reports whether any but the register's own approvers are needed.
 func (a authority) hasAreas() bool { return a.needed[0].Name != "" }
 

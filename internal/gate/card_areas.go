@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -10,23 +11,41 @@ import (
 // mostMentioned bounds the missing approvers whom one line names.
 const mostMentioned = 12
 
-// tally says which areas have agreed to what the card waits for: a change by hand if
-// there is one, else the ruling on the card itself. It is empty if no area is missing.
-func (v view) tally(state CardState) string {
+// awaitedAreas returns the authority over what the card waits for, and who has agreed: a change
+// by hand if there is one, else the ruling on the card itself. waits is false if no area is missing.
+func (v view) awaitedAreas(state CardState) (a authority, approved []Person, waits bool) {
 	for _, pending := range v.record.Pending {
 		if a := v.policy.forChange(pending); a.hasAreas() && !a.enough(pending.Confirmed) {
-			return a.tally(pending.Confirmed)
+			return a, pending.Confirmed, true
 		}
 	}
-	if approved := actors(v.decision); (v.known && state == CardOpen || v.contested()) && !v.authority.enough(approved) {
-		return v.authority.tally(approved)
+	approved = actors(v.decision)
+	return v.authority, approved, (v.known && state == CardOpen || v.contested()) && v.authority.hasAreas() && !v.authority.enough(approved)
+}
+
+// tally says which of those areas have agreed.
+func (v view) tally(state CardState) string {
+	if a, approved, waits := v.awaitedAreas(state); waits {
+		return a.tally(approved)
 	}
 	return ""
 }
 
+// unreachableLines warn of the areas that would wait for ever. Only Slack knows how many a group holds.
+func (v view) unreachableLines(state CardState) (lines []message.Line) {
+	a, approved, waits := v.awaitedAreas(state)
+	for _, area := range a.lacking(approved) {
+		if can := a.reachable(area, approved); waits && !area.Unsure && can < area.Quorum {
+			lines = append(lines, message.Say(fmt.Sprintf("⚠️ The quorum of %s is %d, and %d can approve this. Add approvers or lower the quorum, in the bot's configuration.",
+				area.title(), area.Quorum, can)))
+		}
+	}
+	return lines
+}
+
 // areaLines name the approvers who are missing, and the patterns that match nothing.
 func (v view) areaLines(state CardState) []message.Line {
-	var lines []message.Line
+	lines := v.unreachableLines(state)
 	if len(v.objections) == 0 && v.tally(state) != "" {
 		lines = append(lines, waitingFor(v.turn(state)))
 	}

@@ -94,7 +94,7 @@ type JudgedReview struct {
 func (j JudgedReview) notice() Notice {
 	verdict := " did not count as a ruling, and will not later. "
 	if j.Partly {
-		verdict = " counted for only a part of it. "
+		verdict = " counted for a part of it. As to the rest: "
 	}
 	line := message.Link("Your review of pull request "+j.Review.Pull.String(), j.Review.URL).Say(verdict + j.Why)
 	return Notice{To: j.By.ID, Lines: []message.Line{line}}
@@ -221,8 +221,9 @@ func (p *pass) rememberReviews() {
 		known.Uncounted = slices.DeleteFunc(slices.Clone(known.Uncounted), func(u Uncounted) bool { return u.By.is(judged.By) })
 		if judged.Why != "" {
 			judged.Head = p.pull(v.Pull).Head
-			known.Uncounted = append(known.Uncounted, judged.Uncounted)
-			p.post(judged.notice())
+			if p.post(judged.notice()); !judged.Partly {
+				known.Uncounted = append(known.Uncounted, judged.Uncounted)
+			}
 		}
 		all[v.Pull] = known
 	}

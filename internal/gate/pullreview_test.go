@@ -24,12 +24,15 @@ func (w *world) approveAt(pull *gate.Pull, commit gate.SHA, by gate.Person) {
 	seen := gate.World{Policy: w.policy, Memory: w.memory, Records: w.records, Snapshot: w.snapshot()}
 	for _, v := range seen.NewReviews() {
 		requests, why := seen.Requests(v, by)
+		partly := false
 		for _, req := range requests {
 			if _, err := w.accept(req); err != nil {
 				why = cmp.Or(why, err.Error())
+			} else {
+				partly = true
 			}
 		}
-		w.judged = append(w.judged, gate.JudgedReview{Review: v.Ref, Uncounted: gate.Uncounted{By: by, Why: why}})
+		w.judged = append(w.judged, gate.JudgedReview{Review: v.Ref, Uncounted: gate.Uncounted{By: by, Why: why}, Partly: partly})
 	}
 	w.pass()
 }
@@ -126,4 +129,16 @@ func TestAnAreasApproverCanInviteAFork(t *testing.T) {
 	w.pass()
 	w.wantSaid("Look for its card")
 	w.wantRefused(billing, gate.Approve, w.titled("Hooks").Ref, gate.Args{}, "not one of the register's")
+}
+
+func TestAReviewCountsForTheFilesOfItsMakersArea(t *testing.T) {
+	w := newFolderWorld(t, "", func(p *gate.Policy) { withAreas(p); withReviews(p) })
+	files := with(w.base(), w.dir+"/0000-hooks.md", []byte(w.text("Hooks")))
+	pull := w.byHand(with(files, w.dir+"/0000-refunds.md", []byte(w.text("Refunds")+"\n## Applies to\n\nbilling\n")))
+	w.approveAt(pull, pull.Head, approver)
+	w.wantSaid("counted for a part of it")
+	w.wantFiles(pull.Change.After, "0000-refunds", "0001-first", "0002-hooks")
+	w.approveAt(pull, pull.Head, billing)
+	w.land()
+	w.wantFiles(w.base(), "0001-first", "0002-hooks", "0003-refunds")
 }

@@ -217,7 +217,7 @@ func (s *sheet) reason(label, hint string) {
 func (s *sheet) withdraw(rfc register.RFC) {
 	hint := "The entry stays in the register, with this reason."
 	if s.Subject.File.Unruled {
-		hint = "It is written in the file. Where the folder's files have no status, the pull request's check stays red instead."
+		hint = "It is written in the file. Where the folder's files have no status, it is posted on the pull request, whose check stays red."
 	}
 	s.reason("Reason", hint)
 	s.text(input{field: gate.FieldInFavourOf, label: "In favour of", hint: "The RFC that this one is folded into, such as 12."})
