@@ -76,14 +76,15 @@ func (p *pass) endMisplacedRaise(r *Record) {
 	if files.Folder {
 		folder = files.Register
 	}
-	if !p.baseRead || r.Home != homeRaised || r.File.Folder == folder {
+	raises := ofKind(r.Acts, Raise)
+	if !p.baseRead || r.Home != homeRaised || len(raises) == 0 || r.File.Folder == folder {
 		return
 	}
 	if r.Showable() {
 		p.keepRaisedText(r)
 	}
 	r.drop(r.Branch.Pull, p.Now)
-	for _, act := range ofKind(r.Acts, Raise) {
+	for _, act := range raises {
 		p.reject(r, Cancelled, "proposals are now kept in "+files.Register+"; raise it again", act)
 		p.returnTypedText(r, act)
 	}
