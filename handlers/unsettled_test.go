@@ -8,6 +8,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/reconcile"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 	"github.com/rfcgate/rfcgate/register"
@@ -155,6 +156,22 @@ func TestAFormKeepsEmojiHoweverSlackReturnsThem(t *testing.T) {
 			w.complete("author", nil)
 			if got := w.only().Args.Wording; got != (register.Wording{Title: "Their title", Proposal: "Their proposal.", Options: "(a) New."}) {
 				t.Errorf("got %+v", got)
+			}
+		})
+	}
+}
+
+func TestTheCardOfAFileIsFoundWhateverItsName(t *testing.T) {
+	t.Parallel()
+	for name, dropsMetadata := range map[string]bool{"20260105-upgrade-to-v1.2": true, "20260105" + strings.Repeat("-a-long-name", 20): false} {
+		t.Run(name[:20], func(t *testing.T) {
+			w := running(t)
+			w.slack.SetVariant(fakeslack.Variant{PostDropsMetadata: dropsMetadata})
+			card := gate.Card{Key: "file", Title: "Upgrade", State: gate.CardOpen, File: gate.ProposalFile{Path: "adr/" + name + ".md", ID: name}}
+			want := reconcile.FoundCard{ID: reconcile.MessageID(w.post(card)), Key: "file", RFC: name, Revision: "r1"}
+			found, err := w.desk.channel.FindCards(t.Context(), time.Time{})
+			if err != nil || len(found) != 1 || found[0] != want || (w.logged("metadata") > 0) != dropsMetadata {
+				t.Errorf("%s: found %+v, %v", name, found, err)
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package webapi
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -51,12 +52,17 @@ func (l Label) metadata() slack.SlackMetadata {
 	return metadata
 }
 
-const labelVersion = "label1"
+const labelVersion, maxBlockID = "label1", 255
 
 // onto returns the blocks with the label as the id of the first that shows text.
+// The RFC may be a file's name: it comes last, since it may hold dots, and only
+// the metadata has one that is too long.
 func (l Label) onto(blocks []slack.Block) []slack.Block {
 	s := l.Short()
-	id := strings.Join([]string{labelVersion, s.Register, s.Key, s.RFC, s.Revision, s.Origin, s.Notice}, ".")
+	id := strings.Join([]string{labelVersion, s.Register, s.Key, s.Revision, s.Origin, s.Notice, ""}, ".")
+	if len(id+s.RFC) <= maxBlockID {
+		id += s.RFC
+	}
 	for i, block := range blocks {
 		switch b := block.(type) {
 		case *slack.HeaderBlock:
@@ -94,8 +100,8 @@ func (m Message) Label(self Self) (label Short, dropped bool) {
 	var metadata Label
 	_ = json.Unmarshal(m.Metadata.Payload, &metadata) // without any, it stays empty
 	for _, block := range m.Blocks {
-		if p := strings.Split(block.ID, "."); len(p) == 7 && p[0] == labelVersion {
-			label = Short{p[1], p[2], p[3], p[4], p[5], p[6]}
+		if p := strings.SplitN(block.ID, ".", 7); len(p) == 7 && p[0] == labelVersion {
+			label = Short{Register: p[1], Key: p[2], Revision: p[3], Origin: p[4], Notice: p[5], RFC: cmp.Or(p[6], metadata.RFC)}
 			return label, label != metadata.Short()
 		}
 	}
