@@ -28,8 +28,10 @@ func Diagnose(ctx context.Context, cfg *config.Config) []diagnosis.Finding {
 		func(ctx context.Context) findings {
 			return append(findings{diagnoseDatabase(ctx, cfg.Database)}, diagnoseListener(cfg.Listen)...)
 		},
-		slack.Diagnose,
-		func(ctx context.Context) findings { return diagnoseOtherBots(ctx, cfg, slack) },
+		// In this order, since both read the channels and only the second can do without, at Slack's limit.
+		func(ctx context.Context) findings {
+			return append(slack.Diagnose(ctx), diagnoseOtherBots(ctx, cfg, slack)...)
+		},
 	}
 	if github, err := ghsync.New(cfg.GitHub, nil); err != nil {
 		trials = append(trials, func(context.Context) findings { return findings{failed("GitHub", err, "Fix that setting.")} })

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rfcgate/rfcgate/internal/cli"
 	"github.com/rfcgate/rfcgate/internal/diagnosis"
@@ -240,4 +241,16 @@ func contents(r *rig.Rig, dir string) (all []byte) {
 		return err
 	}))
 	return all
+}
+
+func TestTheSearchForAnotherBotLeavesTheChannelsCheckItsCall(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.Options{Stopped: true, Sandbox: sandbox.Options{Slack: fakeslack.Options{Before: func(call fakeslack.Call) (fault fakeslack.Fault) {
+		if call.Name == "conversations.info" {
+			fault.Delay = 200 * time.Millisecond
+		}
+		return fault
+	}}}})
+	r.Slack.SetVariant(fakeslack.Variant{Distributed: true}) // one read of a channel a minute
+	r.Lacks(strings.Join(trouble(t, r), "\n"), "slow down")
 }
