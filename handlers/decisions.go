@@ -39,7 +39,7 @@ func (v *visit) decisions(ctx context.Context, q argument) error {
 			return err
 		}
 		for _, row := range decisionRows(contents, paths) {
-			row.Pick = picks[row.ID]
+			row.Pick = picks[filedADR{row.ID, row.File}]
 			if row.Origin, row.URL = v.origin(desk), lineURL(root, row.File, row.Line); all || row.InForce {
 				rows = append(rows, row)
 			}
@@ -53,13 +53,16 @@ func (v *visit) decisions(ctx context.Context, q argument) error {
 	return nil
 }
 
-// picksOf returns, by each ADR's id, the value by which openDecision finds it again.
-func picksOf(ctx context.Context, desk Desk) (map[string]string, error) {
+// filedADR tells apart the files of a folder that share a number.
+type filedADR struct{ id, path string }
+
+// picksOf returns, for each ADR, the value by which openDecision finds it again.
+func picksOf(ctx context.Context, desk Desk) (map[filedADR]string, error) {
 	listings, err := desk.Cards(ctx)
-	picks := map[string]string{}
+	picks := map[filedADR]string{}
 	for _, listing := range listings {
 		for i, d := range listing.Decisions {
-			picks[d.ID] = fmt.Sprintf("%s:%s:%d", desk.ID(), listing.Key, i)
+			picks[filedADR{d.ID, d.Path}] = fmt.Sprintf("%s:%s:%d", desk.ID(), listing.Key, i)
 		}
 	}
 	return picks, err
@@ -77,11 +80,17 @@ func (v *visit) openDecision(ctx context.Context, pick string) error {
 	if err != nil {
 		return err
 	}
-	i, err := strconv.Atoi(place)
-	if err != nil || i < 0 || i >= len(subject.Decisions) {
-		return refusal("That decision is no longer in the ledger. /rfc decisions lists those that are.")
+	contents, err := desk.Contents(ctx)
+	if err != nil {
+		return err
 	}
-	return v.showADR(ctx, argument{[]Desk{desk}, subject.Decisions[i].ID})
+	if i, err := strconv.Atoi(place); err == nil && i >= 0 && i < len(subject.Decisions) {
+		if adr, found := subject.Decisions[i].In(contents); found {
+			v.tell(ctx, screen.ADR(adr, query.NewLedger(contents).Of(adr), subject))
+			return nil
+		}
+	}
+	return refusal("That decision is no longer in the ledger. /rfc decisions lists those that are.")
 }
 
 // foundADR is an ADR, and the card that takes the acts on it.

@@ -117,7 +117,9 @@ func Decisions(title string, decisions []Decision, closing string) Message {
 	var doc richtext.Doc
 	var picks []*slack.OptionBlockObject
 	for _, d := range decisions {
-		if d.Pick != "" && len(picks) < maxPicks {
+		// Slack refuses a value that stands twice, as it would where a ledger repeats a number.
+		offered := slices.ContainsFunc(picks, func(o *slack.OptionBlockObject) bool { return o.Value == d.Pick })
+		if d.Pick != "" && !offered && len(picks) < maxPicks {
 			picks = append(picks, option(d.Pick, richtext.Clip(strings.TrimSpace(d.Origin+" "+d.ID+" "+d.Title), pickLabel)))
 		}
 		mark := marks[gate.CardPromoted]

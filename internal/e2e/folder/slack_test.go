@@ -5,6 +5,7 @@ import (
 
 	"github.com/rfcgate/rfcgate/internal/e2e/rig"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
+	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack/blockkit"
 	"github.com/rfcgate/rfcgate/register"
 )
 
@@ -138,4 +139,19 @@ func TestAFileOnTheBaseIsRuledOnInTheBotsPullRequest(t *testing.T) {
 	r.Land("Amend")
 	r.holds("", "0002-broker", "accepted", "Retries back off.")
 	r.ends("0001-use-git", "0002-broker")
+}
+
+func TestTwoDecisionsWithOneNumberAreListedAndEachOpens(t *testing.T) {
+	r := withStatus(t, "")
+	r.Push("", map[string]string{decisions + "/0001-use-mail.md": adr("Use mail", "accepted")})
+	r.Settle()
+	r.Command(rig.Member, "decisions")
+	list := r.Told(rig.Member, "Decisions in force", "Use git", "Use mail")
+	blocks, err := blockkit.Parse(list.Blocks)
+	r.Must(err)
+	picks := blockkit.Controls(blocks)[0].Element.Options()
+	for i, file := range []string{"0001-use-git.md", "0001-use-mail.md"} {
+		r.Click(rig.Member, rig.Card{Message: list}, picks[i].Str("value"))
+		r.Told(rig.Member, file, "Retry three times.")
+	}
 }
