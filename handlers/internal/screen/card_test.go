@@ -10,6 +10,7 @@ import (
 	"github.com/rfcgate/rfcgate/handlers/internal/screen"
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/internal/message"
+	"github.com/rfcgate/rfcgate/internal/query"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack/blockkit"
 )
 
@@ -158,4 +159,35 @@ func TestTheApprovalFormSaysWhatToKnowFirst(t *testing.T) {
 	} {
 		wants(t, "the form", approvalForm(t, open(body)), append(words, preview)...)
 	}
+}
+
+func TestOneClickApprovesNothingThatItsDialogCutsOff(t *testing.T) {
+	s := open("**Proposal.** " + strings.Repeat("It goes on and on.\n\n", 300))
+	s.Title, s.OneClick = strings.Repeat("A long title. ", 20), true
+	oneClick := 0
+	for words := range 100 {
+		s.Choice.Decision = strings.Repeat("word ", words) + "END"
+		approve := blockkit.Controls(blocksOf(t, screen.Card(s)))[1].Element // after Read in full
+		if dialog := approve.Obj("confirm").Obj("text").Str("text"); approve.Str("value") != "" {
+			wants(t, "the dialog", dialog, "A long title", "END", "That covers the text that the card leaves out.")
+			oneClick++
+		} else if dialog != "" {
+			t.Errorf("a dialog stands before the form: %s", dialog)
+		}
+	}
+	if oneClick < 20 {
+		t.Errorf("only %d wordings take one click", oneClick)
+	}
+}
+
+func TestARepeatedLetterLeavesTheFormsValid(t *testing.T) {
+	s := open("**Proposal.** One store.\n\n**Options.**\n- (a) Redis.\n- (b) PostgreSQL.\n- (b) SQLite.\n")
+	for _, kind := range []gate.Kind{gate.Approve, gate.Settle} {
+		checkViews(t, "modal", map[string]any{string(kind): screen.Form{Ticket: screen.Ticket{Kind: kind}, Subject: s}.View()})
+	}
+}
+
+func TestAListOffersEachPickOnce(t *testing.T) {
+	twin := screen.Decision{ADR: query.ADR{ID: "ADR-0001", Title: "Use git"}, Pick: "r:adr-0001:0"}
+	check(t, gallery{Messages: map[string]screen.Message{"twins": screen.Decisions("Decisions", []screen.Decision{twin, twin}, "")}})
 }

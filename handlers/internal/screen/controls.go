@@ -145,10 +145,10 @@ func beside(words string, element slack.BlockElement, id string) slack.Block {
 }
 
 // OneClickValue is the value of an Approve button whose confirmation names what
-// the card now asks for, or "" if approving needs the form. A click that
-// carries another value was confirmed for something else.
+// the card now asks for, or "" if approving needs the form, as it does when that is
+// too much for a dialog. A click that carries another value was confirmed for something else.
 func OneClickValue(card gate.Card) string {
-	if !card.OneClick {
+	if !card.OneClick || roomToName(card, true) < leastToName {
 		return ""
 	}
 	return "confirmed:" + strings.Join(card.Choice.Options, ",") + ":" + fingerprint(extras(card.Choice))
@@ -163,6 +163,37 @@ func extras(a gate.Args) string {
 	return strings.TrimSpace(a.Extras() + " The decision is reworded: " + a.Decision)
 }
 
+// awaitsConfirm reports whether a pull request on the card waits for Confirm.
+func awaitsConfirm(card gate.Card) bool {
+	return slices.ContainsFunc(card.Confirms, func(c gate.CardConfirm) bool { return c.Ref.Where != 0 })
+}
+
+// approvalTerms are the words of Approve's dialog before and after those that name
+// what is approved. They are never shortened.
+func approvalTerms(card gate.Card, cut bool) (before, after string) {
+	if awaitsConfirm(card) {
+		before = "This does not confirm the pull request below. "
+	}
+	if card.SinceHold.Before != card.SinceHold.After {
+		before += "It has changed since the hold, as the card shows. "
+	}
+	if more := extras(card.Choice); more != "" {
+		after = " " + message.Sentence(more)
+	}
+	if cut {
+		after += " That covers the text that the card leaves out."
+	}
+	return before, after
+}
+
+// leastToName is the least room in which a dialog can name what is approved.
+const leastToName = 60
+
+func roomToName(card gate.Card, cut bool) int {
+	before, after := approvalTerms(card, cut)
+	return maxConfirm - richtext.Length(before+"."+after)
+}
+
 func (s Subject) approveButton(rfc register.RFC, cut bool) slack.BlockElement {
 	label := "Approve"
 	if s.State == gate.CardHeld {
@@ -170,36 +201,29 @@ func (s Subject) approveButton(rfc register.RFC, cut bool) slack.BlockElement {
 	}
 	approve := button(string(gate.Approve), OneClickValue(s.Card), label)
 	// Beside a pull request that waits for Confirm, that is the button to press.
-	prepared := slices.ContainsFunc(s.Confirms, func(c gate.CardConfirm) bool { return c.Ref.Where != 0 })
-	if len(s.Objections) == 0 && !prepared {
+	if len(s.Objections) == 0 && !awaitsConfirm(s.Card) {
 		approve.WithStyle(slack.StylePrimary)
 	}
-	if !s.OneClick {
+	if approve.Value == "" {
 		return approve
 	}
+	room := roomToName(s.Card, cut)
 	var chosen []string
 	for _, o := range rfc.Options() {
 		if slices.Contains(s.Choice.Options, o.Letter) {
-			chosen = append(chosen, "("+o.Letter+") "+richtext.Clip(o.Title, 200/len(s.Choice.Options)))
+			chosen = append(chosen, "("+o.Letter+") "+richtext.Clip(o.Title, max(2, (room-20)/len(s.Choice.Options)-10)))
 		}
 	}
 	what := "Approve it as proposed: " + s.Title
 	if len(chosen) > 0 {
 		what = "Approve it with option " + strings.Join(chosen, " and ")
 	}
-	if more := extras(s.Choice); more != "" {
-		what = richtext.Clip(what, 100) + ". " + more
+	what = richtext.Clip(what, room)
+	before, after := approvalTerms(s.Card, cut)
+	if after != "" {
+		what = message.Sentence(what)
 	}
-	if s.SinceHold.Before != s.SinceHold.After {
-		what = "It has changed since the hold, as the card shows. " + what
-	}
-	if cut {
-		what = message.Sentence(what) + " That covers the text that the card leaves out."
-	}
-	if prepared {
-		what = "This does not confirm the pull request below. " + what
-	}
-	return approve.WithConfirm(confirmation(label+": "+s.ID()+"?", what, label))
+	return approve.WithConfirm(confirmation(label+": "+s.ID()+"?", before+what+after, label))
 }
 
 func confirmation(title, text, yes string) *slack.ConfirmationBlockObject {
