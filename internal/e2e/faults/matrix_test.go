@@ -42,7 +42,10 @@ var stories = []story{
 	{name: "file_undo", layout: withStatus, before: offeredAndApproved, during: func(w *world) {
 		w.insist(attempt{user: rig.Approver, kind: gate.Undo, card: w.cardOf(offerID)})
 	}},
-	{name: "file_lapse", layout: withStatus, before: offeredAndApproved, during: func(w *world) { w.retake(w.offers[0].branch, "Idea 1!", "take2") }},
+	{name: "file_lapse", layout: withStatus, before: offeredAndApproved, during: func(w *world) {
+		w.handled = append(w.handled, w.offers[0].pull)
+		w.retake(w.offers[0].branch, "Idea 1!", "take2")
+	}},
 	{name: "file_clash", layout: withStatus, before: offeredAndApproved, during: func(w *world) { w.takeNumber(2) }},
 }
 
@@ -95,6 +98,9 @@ func (s story) tell(t *testing.T, plan func(call) mishap) (ending string, calls 
 		w.disturb(plan)
 		s.during(w)
 		w.settle()
+		if plan == nil { // the other runs must look the same
+			w.checkPromises()
+		}
 		ending = "before the merge:\n" + w.portrait()
 		for _, pull := range w.openPulls() {
 			w.Merge(pull.Number)
