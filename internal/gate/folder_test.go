@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/register"
@@ -353,6 +354,18 @@ func TestAPromotionByHandThatTheBaseHasOvertakenGetsNoSecondCard(t *testing.T) {
 	w.pass()
 	if w.wantCheck(late, gate.Failure, ""); len(w.records) != 2 {
 		t.Errorf("there are %d records, and the check says %q", len(w.records), late.Status.Reason)
+	}
+}
+
+func TestTheCardKnowsOfARulingOnTheBranchThoughTheAnswerWasLost(t *testing.T) {
+	w := newFolderWorld(t, "", nil)
+	w.offer("0000-hooks", "Hooks")
+	w.rule(approver, gate.Approve, "Hooks", gate.Args{})
+	card := w.titled("Hooks")
+	w.record(card.Key).Added[0].Sent = time.Time{}
+	w.pass()
+	if got, want := fmt.Sprint(w.titled("Hooks").Status), fmt.Sprint(card.Status); got != want {
+		t.Errorf("the card says %s, want %s", got, want)
 	}
 }
 

@@ -144,13 +144,16 @@ func (p *pass) landAddedEdits(r *Record, files register.Files) {
 
 // takeOutRuling makes this pass read a pull request without a record's unlanded lines.
 func (p *pass) takeOutRuling(r *Record, pull Pull) {
-	for _, added := range slices.Backward(r.Added) {
+	for i, added := range slices.Backward(r.Added) {
 		if !added.decides() && !r.lostRuling(added) || added.Pull != pull.Number {
 			continue
 		}
 		content, there := added.Patch.TakeOut(pull.Change.After.Content)
 		if !there {
 			continue
+		}
+		if added.Sent.IsZero() { // the answer to the push was lost
+			r.Added[i].Sent = p.Now
 		}
 		pushed, change := p.asPushed(pull), *pull.Change
 		change.After.Content = content
