@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"time"
 
 	"github.com/rfcgate/rfcgate/internal/message"
 )
@@ -27,7 +28,7 @@ func (p *pass) reports() bool {
 	return p.Policy.Report == ReportEverywhere || p.Policy.Report == ReportIfPrivate && p.Snapshot.Private
 }
 
-// report holds no time and no commit, so it changes only when something happens.
+// report holds no commit and no time of day but the end of a wait, so it changes only when something happens.
 func (p *pass) report(pull Pull) (report []ReportedRFC, ready bool) {
 	ready = true
 	for _, r := range p.records {
@@ -42,7 +43,7 @@ func (p *pass) report(pull Pull) (report []ReportedRFC, ready bool) {
 		if title := v.entry.Title + r.LoneADR.Title; title != "" && title != heading {
 			heading += ": " + title
 		}
-		report = append(report, ReportedRFC{message.Link(heading, r.Link), v.reportLines(pull)})
+		report = append(report, ReportedRFC{message.Link(heading, r.Link), v.reportLines(pull, p.Now)})
 	}
 	// Records that are new in this pass come last, and in the next they do not.
 	slices.SortStableFunc(report, func(a, b ReportedRFC) int {
@@ -51,14 +52,20 @@ func (p *pass) report(pull Pull) (report []ReportedRFC, ready bool) {
 	return report, ready
 }
 
-func (v view) reportLines(pull Pull) []message.Line {
+func (v view) reportLines(pull Pull, now time.Time) []message.Line {
 	state := v.state()
 	first := message.Say("State: " + string(state) + ".")
 	pending, asks := v.record.pendingIn(pull.Number)
 	if asks {
 		first = first.Say(" This pull request " + pending.Summary + ".")
+	} else if v.record.revisedIn(pull.Number) {
+		first = first.Say(" This pull request revises it; the rulings so far are on the text without that.")
 	}
 	lines := []message.Line{first}
+	// A hold lands as soon as it is on the branch, so it is no longer among the acts.
+	if state == CardHeld && v.record.Held.By.Name != "" && len(ofKind(v.edits, Hold)) == 0 {
+		lines = append(lines, message.Say("Ruling: "+names(v.record.Held.holders())+" approved it, and held the promotion. The proposal's text says until when."))
+	}
 	for _, act := range v.rulings() {
 		if act.Kind != Confirm {
 			lines = append(lines, withText("Ruling: "+actClause(act, "it")+" "+act.place(), act.Args.Text))
@@ -72,7 +79,7 @@ func (v view) reportLines(pull Pull) []message.Line {
 	for _, act := range v.objections {
 		lines = append(lines, withText("Objection: "+act.By.Name+", "+act.place(), act.Args.Text))
 	}
-	return append(lines, message.Say("Turn: "+v.reportTurn(state, pull)))
+	return append(lines, message.Say("Turn: "+v.reportTurn(state, pull, now)))
 }
 
 // withText ends a sentence with what a person typed, if anything.
@@ -84,7 +91,7 @@ func withText(sentence, typed string) message.Line {
 }
 
 // reportTurn opens with "author", "objector", "approver" or "nobody".
-func (v view) reportTurn(state CardState, pull Pull) string {
+func (v view) reportTurn(state CardState, pull Pull, now time.Time) string {
 	pending, asks := v.record.pendingIn(pull.Number)
 	switch {
 	case len(v.objections) > 0:
@@ -97,6 +104,10 @@ func (v view) reportTurn(state CardState, pull Pull) string {
 		return "author. Fix what the check found."
 	case v.record.Unwritten:
 		return "author. The proposal is not accepted, so do not merge it."
+	case !asks && v.decided() && v.record.revisedIn(pull.Number):
+		return "author. It has been ruled on, and merging this first would lapse that."
+	case !asks && v.decided() && v.promoting() && v.wait > 0 && now.Before(v.waitEnds()):
+		return "nobody. It waits for the waiting period, which runs until " + v.policy.moment(v.waitEnds()) + "."
 	case asks && pending.ruled(), !asks && v.decided():
 		return "author. The ruling is complete, and takes effect after the merge."
 	case asks && v.policy.forChange(pending).enough(pending.Confirmed):

@@ -107,8 +107,11 @@ func (s standing) hasRuled(who Person) bool { return slices.ContainsFunc(actors(
 // bearsOn reports whether a pull request adds, revises or decides the record's entry.
 func (r Record) bearsOn(pull PullNumber) bool {
 	_, pending := r.pendingIn(pull)
-	return pending || r.Home == homePull && r.Where == pull || r.Branch.Pull == pull ||
-		slices.ContainsFunc(r.Revisions, func(revision Revision) bool { return revision.Pull == pull })
+	return pending || r.Home == homePull && r.Where == pull || r.Branch.Pull == pull || r.revisedIn(pull)
+}
+
+func (r Record) revisedIn(pull PullNumber) bool {
+	return slices.ContainsFunc(r.Revisions, func(revision Revision) bool { return revision.Pull == pull })
 }
 
 // request leaves Ref.After zero: a reviewer has seen the text, and no ruling on a card.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
 	"github.com/rfcgate/rfcgate/register"
@@ -45,6 +46,31 @@ func (w *world) wantNoRuling(title, why string) {
 	w.wantSaid(why)
 }
 
+func (w *world) wantReport(pull *gate.Pull, says string) {
+	w.Helper()
+	if said := fmt.Sprint(w.reports[pull.Number]); !strings.Contains(said, says) {
+		w.Errorf("the report does not say %q: %s", says, said)
+	}
+}
+
+func TestTheReportDoesNotInviteAMergeDuringTheWait(t *testing.T) {
+	eachFolder(t, func(p *gate.Policy) { withReviews(p); p.Wait = time.Hour }, func(w folderWorld) {
+		pull := w.offer("0000-hooks", "Hooks")
+		w.approveAt(pull, pull.Head, approver)
+		w.wantReport(pull, "Turn: nobody. It waits for the waiting period")
+		w.sleep(2 * time.Hour)
+		w.wantReport(pull, "Turn: author. The ruling is complete")
+	})
+}
+
+func TestTheReportOnARevisionDoesNotCallItApproved(t *testing.T) {
+	w := newWorld(t, 1, withReviews)
+	pull := w.byHand(replaced(w.base(), rfcFile, "Version 0", "Version 1"))
+	w.act(approver, gate.Approve, 1, gate.Args{})
+	w.wantReport(pull, "on the text without that")
+	w.wantReport(pull, "merging this first would lapse that")
+}
+
 func TestAReviewDoesNotAcceptAFileThatSaysOtherwise(t *testing.T) {
 	for _, status := range []string{"rejected", "deferred", "deprecated", "superseded by ADR-0001", "simmering"} {
 		t.Run(status, func(t *testing.T) {
@@ -75,6 +101,7 @@ func TestAReviewDoesNotLiftAHold(t *testing.T) {
 		w.rule(approver, gate.Hold, "Hooks", gate.Args{Text: "the migration ships"})
 		w.approveAt(pull, pull.Head, approver)
 		w.wantNoRuling("Hooks", "does not lift a hold")
+		w.wantReport(pull, "Ruling: approver approved it, and held the promotion.")
 	})
 }
 
@@ -98,10 +125,8 @@ func TestTheReportSaysWhoIsMissingAndDropsAReasonThatAPushOutdates(t *testing.T)
 	w := areaWorld(t, withReviews)
 	pull := w.propose("author", register.Raise{Number: 1, At: w.now, Wording: register.Wording{Title: "Refunds", Proposal: "At once.", AppliesTo: "billing"}})
 	w.approveAt(pull, pull.Head, billing)
-	said := fmt.Sprint(w.reports[pull.Number])
-	if !strings.Contains(said, "Turn: approver. It waits for more approvers: billing waiting.") || !strings.Contains(said, "needs no ruling") {
-		t.Errorf("the report is %s", said)
-	}
+	w.wantReport(pull, "Turn: approver. It waits for more approvers: billing waiting.")
+	w.wantReport(pull, "needs no ruling")
 	w.amend(pull, rfcFile, "At once", "Soon")
 	if left := w.reports[pull.Number].Uncounted; len(left) > 0 {
 		t.Errorf("after a push the report still says %s", left)
