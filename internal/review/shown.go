@@ -50,10 +50,6 @@ func (g Group) Shown() Shown {
 		s.addDiff(f.Path+"\n\n"+showable(f.Before), f.Path+"\n\n"+showable(f.After))
 	}
 	s.Facts, s.Warnings = append(s.Facts, g.pointers()...), g.warnings()
-	if slices.ContainsFunc(g.Files, func(f FileChange) bool { return f.Path == register.LayoutFile }) {
-		s.Warnings = append(s.Warnings, "This decides which files hold the decisions. Whatever a newly named folder holds at the merge "+
-			"is taken as it stands, with no ruling, so look at the pull request's other files too.")
-	}
 	return s
 }
 
@@ -188,7 +184,8 @@ func (g Group) pointers() []string {
 func (g Group) warnings() []string {
 	var warnings, ids []string
 	if slices.ContainsFunc(g.Files, func(f FileChange) bool { return f.Path == register.LayoutFile }) {
-		warnings = append(warnings, "This can change which files are the record. Files at a new place are not compared with the old ones, so check that they say the same.")
+		warnings = append(warnings, "This can change which files are the record. Whatever a new place holds at the merge is taken as it stands: "+
+			"its files are not compared with the old ones, so check what they say.")
 	}
 	for _, rfc := range g.RFCs {
 		if !rfc.NeedsRuling {
