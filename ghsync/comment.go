@@ -3,7 +3,10 @@ package ghsync
 import (
 	"context"
 	"fmt"
+	"maps"
+	"net/http"
 	"strings"
+	"time"
 
 	"github.com/google/go-github/v62/github"
 
@@ -17,6 +20,11 @@ type comment struct {
 	ID   int64   `json:"id"`
 	Body string  `json:"body"`
 	User account `json:"user"`
+}
+
+type sentComment struct {
+	comment
+	at time.Time
 }
 
 // SetComment is WriteComment for findings alone.
@@ -39,13 +47,17 @@ func (r *Repository) WriteComment(ctx context.Context, number gate.PullNumber, s
 		return r.session.Explain(err, "list comments", api.ReadPulls)
 	}
 	body := text.Comment(r.check, say)
-	owner, name := r.session.Names()
-	switch {
-	case own.Body == body, own.ID == 0 && say.Empty():
-	case own.ID == 0:
-		_, _, err = r.session.Issues.CreateComment(ctx, owner, name, int(number), &github.IssueComment{Body: &body})
-	default:
-		_, _, err = r.session.Issues.EditComment(ctx, owner, name, own.ID, &github.IssueComment{Body: &body})
+	if own.Body == body {
+		return nil
+	}
+	if own.ID != 0 {
+		err = r.sendComment(ctx, number, http.MethodPatch, r.commentURL(own.ID), body)
+	}
+	if own.ID == 0 || api.Status(err) == http.StatusNotFound { // someone has deleted it
+		if delete(r.commented, number); say.Empty() {
+			return nil
+		}
+		err = r.sendComment(ctx, number, http.MethodPost, r.commentsURL(number), body)
 	}
 	if api.Says(err, "is locked") {
 		return nil // someone asked for quiet, and the status still tells
@@ -53,10 +65,38 @@ func (r *Repository) WriteComment(ctx context.Context, number gate.PullNumber, s
 	return r.session.Explain(err, "comment on pull request "+number.String(), api.WritePulls)
 }
 
-// ownComment is zero if there is none. Anyone can copy the marker, so the author counts too.
+func (r *Repository) commentsURL(number gate.PullNumber) string {
+	return r.session.Path(fmt.Sprintf("/issues/%d/comments", number))
+}
+
+func (r *Repository) commentURL(id int64) string {
+	return r.session.Path(fmt.Sprintf("/issues/comments/%d", id))
+}
+
+// sendComment keeps the answer, which later reads may lag behind.
+func (r *Repository) sendComment(ctx context.Context, number gate.PullNumber, method, url, body string) error {
+	sent, err := api.Send[comment](ctx, r.session, method, url, github.IssueComment{Body: &body})
+	if err == nil {
+		r.commented[number] = sentComment{sent, time.Now()}
+	}
+	return err
+}
+
+// ownComment is zero if there is none. Where the list differs from what the bot has
+// just written, it may lag or someone may have deleted the comment, so the body is left empty.
 func (r *Repository) ownComment(ctx context.Context, number gate.PullNumber) (comment, error) {
-	comments, err := api.All[comment](ctx, r.session, r.session.Path(fmt.Sprintf("/issues/%d/comments", number)))
-	if err != nil {
+	listed, err := r.listedComment(ctx, number)
+	maps.DeleteFunc(r.commented, func(_ gate.PullNumber, sent sentComment) bool { return time.Since(sent.at) > longLag })
+	if sent, recent := r.commented[number]; recent && sent.comment != listed {
+		return comment{ID: sent.ID}, err
+	}
+	return listed, err
+}
+
+// listedComment is the bot's comment as GitHub lists it. Anyone can copy the marker, so the author counts too.
+func (r *Repository) listedComment(ctx context.Context, number gate.PullNumber) (comment, error) {
+	comments, err := api.All[comment](ctx, r.session, r.commentsURL(number))
+	if err != nil && api.Status(err) != http.StatusNotFound { // a pull request that has just been opened
 		return comment{}, err
 	}
 	for _, c := range comments {

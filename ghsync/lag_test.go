@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
+	"github.com/rfcgate/rfcgate/internal/message"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 )
 
@@ -162,4 +163,25 @@ func TestABranchThatIsForcedBackIsNotTakenForLag(t *testing.T) {
 	ok(t, w.remote.SetBranch(ownBranch, string(first)))
 	w.pass(5 * time.Second)
 	equal(t, "head", w.read(gate.Watch{Own: []gate.PullNumber{number}}).Pulls[0].Head, first)
+}
+
+func TestTheOneCommentIsNotDoubledOrLeftStaleWhileItsListLags(t *testing.T) {
+	w := newWorld(t, setup{})
+	w.delay("/comments")
+	number := w.open("feature", files{"a": "a"})
+	say := func(words string) {
+		t.Helper()
+		ok(t, w.repo.WriteComment(t.Context(), number, gate.Comment{Findings: []message.Line{message.Say(words)}}))
+		if comments := w.pull(number).Comments; len(comments) != 1 || !strings.Contains(comments[0].Body, words) {
+			t.Fatalf("after %q: %+v", words, comments)
+		}
+	}
+	say("first")
+	say("second")
+	w.catchUp()
+	w.delay("/comments")
+	say("third")
+	say("second")
+	w.remote.DeleteComment(w.pull(number).Comments[0].ID)
+	say("fourth")
 }

@@ -45,8 +45,9 @@ type Repository struct {
 	baseRules optionalList[rule]   // read while there are checks
 	warned    map[string]bool
 	statuses  statusMemory
-	doubts    doubts // a Read that succeeds clears them
-	sweeping  bool   // a thorough Read failed part of the way, and the next carries on
+	commented map[gate.PullNumber]sentComment // lately
+	doubts    doubts                          // a Read that succeeds clears them
+	sweeping  bool                            // a thorough Read failed part of the way, and the next carries on
 }
 
 var _ reconcile.Repository = (*Repository)(nil)
@@ -59,7 +60,7 @@ func newRepository(c *Client, settings config.Register, check string) *Repositor
 		changes: map[gate.SHA]*inspection{}, checks: map[gate.SHA]*checks{}, doubts: doubts{},
 		branches: branchMemory{moves: map[string]move{}, refusals: doubts{}},
 		pulls:    pullMemory{absent: map[gate.PullNumber]bool{}, results: map[gate.PullNumber]result{}, latest: map[gate.PullNumber]sightedPull{}},
-		log:      slog.With("register", settings.Name), warned: map[string]bool{},
+		log:      slog.With("register", settings.Name), warned: map[string]bool{}, commented: map[gate.PullNumber]sentComment{},
 	}
 }
 

@@ -224,7 +224,7 @@ func (t *trial) comment(ctx context.Context) diagnosis.Finding {
 		return failed(commentStep, err)
 	}
 	return t.readBack(commentStep.Pass("Commented on it, and found the comment again."), api.ReadPulls, func() (bool, error) {
-		own, err := t.ownComment(ctx, t.pull)
+		own, err := t.listedComment(ctx, t.pull)
 		return own.ID != 0, err
 	})
 }

@@ -106,7 +106,7 @@ func TestTheTrialNamesABranchThatItMayNotDelete(t *testing.T) {
 func TestTheTrialCleansUpThoughNoReadShowsItsWrites(t *testing.T) {
 	w := newWorld(t, setup{})
 	w.delay("")
-	matches(t, w.trial(t.Context()), `(warn GitHub [a-z ]+: GitHub took the write.*\n?){4}`)
+	matches(t, w.trial(t.Context()), `(warn GitHub [a-z ]+: GitHub took the write.*\n?){5}`)
 	w.leftNothing()
 }
 

@@ -53,6 +53,7 @@ func updateComment(req *request, c *Comment) (any, error) {
 		return nil, err
 	}
 	c.Body, c.updated, c.Edits = in.Body, req.server.now(), c.Edits+1
+	req.repo.touch(req.repo.pulls[c.pull-1], "", req.who.login)
 	return req.repo.commentJSON(*c), nil
 }
 

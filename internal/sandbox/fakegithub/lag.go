@@ -14,15 +14,19 @@ type view struct {
 	pulls    []*pull // by number, from 1
 	statuses map[string][]CommitStatus
 	activity []activity // oldest first
+	comments []*Comment
 }
 
 func (v view) clone() view {
-	pulls := make([]*pull, len(v.pulls))
-	for i, p := range v.pulls {
-		was := *p
-		pulls[i] = &was
+	return view{maps.Clone(v.branches), copies(v.pulls), maps.Clone(v.statuses), v.activity, copies(v.comments)}
+}
+
+func copies[T any](items []*T) []*T {
+	all := make([]*T, len(items))
+	for i, item := range items {
+		all[i] = new(*item)
 	}
-	return view{maps.Clone(v.branches), pulls, maps.Clone(v.statuses), v.activity}
+	return all
 }
 
 // replica decides which reads lag, and holds what they see.
@@ -38,14 +42,14 @@ type pastView struct {
 	until time.Time
 }
 
-// SetLag has the next reads of refs, pull requests and statuses after each change
+// SetLag has the next reads of refs, pull requests, comments and statuses after each change
 // answered as if it had not happened.
 func (r *Repo) SetLag(reads int) {
 	defer r.lock()()
 	r.replica.lag, r.replica.due = reads, 0
 }
 
-// SetDelay hides each later change from reads of refs, pull requests, statuses and
+// SetDelay hides each later change from reads of refs, pull requests, comments, statuses and
 // activity for a time. Unless which is nil, only the calls that it picks lag; it
 // must not use the server.
 func (r *Repo) SetDelay(delay time.Duration, which func(Call) bool) {

@@ -33,7 +33,6 @@ type Repo struct {
 
 	forks    map[string]*git.Commit // by LOGIN:BRANCH
 	verified map[*git.Commit]bool
-	comments []*Comment
 	labels   []string
 	checks   map[string][]checkRun // by commit
 	queue    []*queued

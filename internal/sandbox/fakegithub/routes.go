@@ -76,7 +76,7 @@ var routes = compile([]route{
 	write("PATCH /issues/comments/{comment_id}", onIssues, 200, withComment(updateComment)),
 	write("DELETE /issues/comments/{comment_id}", onIssues, 204, withComment(deleteComment)),
 	lagging("/issues/{issue_number}/events", "pull_requests", withPull(listEvents)),
-	read("/issues/{issue_number}/comments", "pull_requests", withPull(listComments)),
+	lagging("/issues/{issue_number}/comments", "pull_requests", withPull(listComments)),
 	write("POST /issues/{issue_number}/comments", onIssues, 201, withPull(createComment)),
 	write("POST /issues/{issue_number}/labels", onIssues, 200, withPull(addLabels)),
 	write("GET /labels/{name}", "pull_requests:read|issues:read", 200, getLabel),
