@@ -31,13 +31,12 @@ func (r *Repository) followRenames(ctx context.Context, head gate.SHA, known *in
 	}
 	changed := slices.Concat(known.paths, after.files.Changed(before.files))
 	moves := r.base.renamesInto(since)
-	if _, all := since.paths(); !all {
-		// GitHub lists too few files to tell, so a file of the same name is taken for the same file.
-		for _, from := range changed {
-			for to := range r.base.files.Content {
-				if path.Base(from) == path.Base(to) && !before.holds(to) {
-					moves[from] = to
-				}
+	// GitHub lists at most 300 files, and may pair files that are alike otherwise than
+	// the merge will. So a new file of the same name is taken for the same file.
+	for _, from := range changed {
+		for to := range r.base.files.Content {
+			if moves[from] == "" && path.Base(from) == path.Base(to) && !before.holds(to) {
+				moves[from] = to
 			}
 		}
 	}

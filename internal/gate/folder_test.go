@@ -414,3 +414,18 @@ func TestARulingWrittenBeforeItsCardHadALinkOutlastsAPush(t *testing.T) {
 	w.pass()
 	w.wantCheck(pull, gate.Success, "approved")
 }
+
+func TestClosingAPullRequestLandsNothingButItsRefusal(t *testing.T) {
+	w := newFolderWorld(t, "", nil)
+	pull := w.offer("0000-hooks", "Hooks")
+	w.rule(approver, gate.Withdraw, "Hooks", because)
+	for _, kind := range []gate.Kind{gate.Undo, gate.Approve} {
+		if _, err := w.accept(gate.Request{Kind: kind, By: approver, Ref: w.titled("Hooks").Ref}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	pull.State = gate.PullClosed
+	w.pass()
+	w.wantSaid("@approver's approval is cancelled")
+	w.wantSettled("Hooks", gate.CardDropped)
+}

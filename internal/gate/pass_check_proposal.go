@@ -105,12 +105,16 @@ func (p *pass) noteUnwritten() {
 
 // landUnwritten ends a record's acts once the pull request of a refused proposal closes,
 // which is all that can record the refusal.
+// The caller drops the record, which ends its other acts.
 func (p *pass) landUnwritten(r *Record, pull PullNumber) {
-	for _, act := range r.standing(p.Policy).decision {
-		r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ": " + act.Args.Text)
-		r.acceptState(rules[act.Kind].to)
+	s := r.standing(p.Policy)
+	if !s.decided() || s.promoting() || s.decision[0].Seq <= p.Restored {
+		return // the refusal has ended since the last pass
 	}
-	for _, act := range r.Acts {
-		p.end(r, act, Landed, "", pull)
+	act := s.decision[0]
+	for _, landed := range append(ofKind(r.Acts, Raise), act) {
+		p.end(r, landed, Landed, "", pull)
 	}
+	r.Note = message.Say(actClause(act, "it") + " on " + p.Policy.day(act.At) + ": " + act.Args.Text)
+	r.acceptState(rules[act.Kind].to)
 }

@@ -109,6 +109,7 @@ func (p *pass) landOnBase(r *Record) bool {
 func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNumber) {
 	entry, found := push.entryIn(result)
 	exact := found && len(push.Edits) > 0 && entry.Digest() == push.Edits[len(push.Edits)-1].Digest
+	before, _ := r.entry()
 	for _, edit := range push.Edits {
 		acts := r.actsIn(Push{Edits: []Applied{edit}})
 		adr, _ := adrOf(result, entry)
@@ -129,6 +130,9 @@ func (p *pass) land(r *Record, push Push, result *register.Register, pull PullNu
 		case edit.Kind.ruling() && edit.Kind != Amend && !exact:
 			p.reject(r, Lapsed, proposalChanged, acts...)
 			p.reportUnruledMerge(r, pull, "the proposal was no longer the one that was ruled on", edit.Kind != Settle)
+		case edit.Kind == Revise && !exact && found && entry.Digest() == before.Digest():
+			// git can apply a change to another entry that has the same lines.
+			p.reject(r, Lapsed, "pull request "+pull.String()+" merged, and left "+r.name()+" as it was; check where its words went", acts...)
 		case edit.Written != "" && adr.Digest() != edit.Written:
 			p.reject(r, Lapsed, "the ADR changed before it landed", acts...)
 			p.reportUnruledMerge(r, pull, "the ADR was no longer the one that was approved", true)

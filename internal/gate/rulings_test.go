@@ -253,3 +253,13 @@ func TestAPromotionLandsOnlyWithTheADRThatWasApproved(t *testing.T) {
 	w.pass()
 	w.wantSaid("the ADR was no longer the one that was approved")
 }
+
+func TestARevisionThatTheMergeLeftOutHasNotLanded(t *testing.T) {
+	w := newWorld(t, 1, nil)
+	w.act(author, gate.Revise, 1, version(1, 1))
+	pull := w.pulls[0]
+	pull.Change = &gate.Change{Before: pull.Change.Before, After: pull.Change.Before}
+	w.merge(pull)
+	w.pass()
+	w.wantSaid("@author's revision lapsed: pull request #1 merged, and left RFC-0001 as it was")
+}

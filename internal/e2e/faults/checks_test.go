@@ -81,14 +81,14 @@ func (q inquest) onBase(id string) entry {
 }
 
 // untouched reports whether a pull request is open, and is all the bot's work.
-// "Update branch" leaves it so, unless an act in it has ended: the bot then has
-// nothing to compare it with, and leaves it to the check.
+// "Update branch" leaves it so, unless an act in it has ended or the base was broken: the bot
+// then has nothing to compare it with, and leaves it to the check.
 func (q inquest) untouched(p fakegithub.Pull) bool {
 	added := slices.ContainsFunc(q.additions, func(a addition) bool { return a.branch == p.Branch })
 	unknown := p.Commits > 1 && slices.ContainsFunc(q.acts, func(a act) bool {
 		return a.outcome.Kind != "" && a.outcome.Kind != gate.Superseded && !a.landed() && about(p, q.card(a.Key))
 	})
-	return p.State == "open" && p.User == fakegithub.TokenLogin && !added && !unknown
+	return p.State == "open" && p.User == fakegithub.TokenLogin && !added && !unknown && !slices.Contains(q.spoiled, p.Number)
 }
 
 // about goes by the title, since a card that is dropped keeps its number.

@@ -187,6 +187,9 @@ func (s *simulation) closePull(pull fakegithub.Pull) {
 
 func (s *simulation) updateBranch(pull fakegithub.Pull) {
 	err := s.Repo.UpdateBranch(pull.Number) // refused on a conflict, or with nothing to merge
+	if broken := s.File(s.layout.decisionFile()) + s.File(rig.RFCFile); err == nil && strings.Contains(broken, "<<<<<<<") {
+		s.spoiled = append(s.spoiled, pull.Number)
+	}
 	s.note("a person presses Update branch on #%d: %v", pull.Number, err)
 }
 

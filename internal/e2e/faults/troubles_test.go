@@ -133,9 +133,11 @@ func (s *simulation) restore() bool {
 
 // deleteForgottenCards is a restore's last step: the copy knows of no card posted after it.
 func (s *simulation) deleteForgottenCards() {
-	cards := s.Cards()
+	b, cards := s.bot.Load(), s.Cards()
 	for i, card := range cards {
-		if slices.ContainsFunc(cards[i+1:], func(newer rig.Card) bool { return keyOf(newer) == keyOf(card) }) {
+		record, err := b.store.Record(s.t.Context(), b.id, gate.Key(keyOf(card)))
+		s.Must(err)
+		if record.Version == 0 || slices.ContainsFunc(cards[i+1:], func(newer rig.Card) bool { return keyOf(newer) == keyOf(card) }) {
 			s.erase(card)
 		}
 	}

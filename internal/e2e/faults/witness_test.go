@@ -23,6 +23,8 @@ type witness struct {
 	handled      []int    // pull requests that a person closed or added to
 	reversals    []int    // pull requests that reverse the base's first decision
 	restorations []restoration
+	// spoiled are the pull requests that someone merged a broken base into.
+	spoiled []int
 	// late is set, under the world's lock, once a service has carried out a write
 	// after the bot gave up on it.
 	late bool

@@ -19,7 +19,7 @@ func TestPeoplesTextStaysTextWhereverItIsShown(t *testing.T) {
 		t.Helper()
 		p.see(where, markup)
 		p.do("fits")
-		const live = `body script, img:not([src="icon.svg"]), [onerror], a:not([href^="#"], [href^="http"])`
+		const live = `body script, img:not([src="icon.svg"]), [onerror], a:not([href^="#"], [href^="http"], header [href="site/"])`
 		if found := run(p, chromedp.Evaluate[string]("document.querySelector(`"+live+"`)?.outerHTML ?? ''")); found != "" {
 			t.Errorf("with %s shown, the page holds %s", where, found)
 		}
