@@ -25,12 +25,11 @@ func Diagnose(ctx context.Context, cfg *config.Config) []diagnosis.Finding {
 	type findings = []diagnosis.Finding
 	slack := handlers.New(*cfg, slog.New(slog.DiscardHandler))
 	trials := []func(context.Context) findings{
+		// The search for another bot comes last. It reads the channels too, and can do without
+		// at Slack's limit; and two readers at once would leave SQLite's files behind.
 		func(ctx context.Context) findings {
-			return append(findings{diagnoseDatabase(ctx, cfg.Database)}, diagnoseListener(cfg.Listen)...)
-		},
-		// In this order, since both read the channels and only the second can do without, at Slack's limit.
-		func(ctx context.Context) findings {
-			return append(slack.Diagnose(ctx), diagnoseOtherBots(ctx, cfg, slack)...)
+			return slices.Concat(findings{diagnoseDatabase(ctx, cfg.Database)}, diagnoseListener(cfg.Listen),
+				slack.Diagnose(ctx), diagnoseOtherBots(ctx, cfg, slack))
 		},
 	}
 	if github, err := ghsync.New(cfg.GitHub, nil); err != nil {

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -20,6 +19,7 @@ import (
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakegithub"
 	"github.com/rfcgate/rfcgate/internal/sandbox/fakeslack"
 	"github.com/rfcgate/rfcgate/internal/store/storetest"
+	files "github.com/rfcgate/rfcgate/register"
 )
 
 // gated requires the check of a bot with a token, and gatedByApp that of an App.
@@ -213,8 +213,8 @@ func TestDoctorChangesNothing(t *testing.T) {
 		t.Helper()
 		before, calls := contents(r, filepath.Dir(r.Config)), len(r.Calls())
 		expect(t, trouble(t, r), "warn GitHub required check")
-		if after := contents(r, filepath.Dir(r.Config)); !bytes.Equal(before, after) {
-			t.Errorf("%s, it changed the database or the repository", when)
+		if changed := contents(r, filepath.Dir(r.Config)).Changed(before); len(changed) > 0 {
+			t.Errorf("%s, it changed %v", when, changed)
 		}
 		if writes := r.WritesSince(calls); len(writes) > 0 {
 			t.Errorf("%s, it made the calls %v", when, writes)
@@ -231,13 +231,13 @@ func TestDoctorChangesNothing(t *testing.T) {
 }
 
 // contents returns the names and the bytes of all the files in a folder.
-func contents(r *rig.Rig, dir string) (all []byte) {
+func contents(r *rig.Rig, dir string) files.Files {
+	all := files.Files{Content: map[string][]byte{}}
 	r.Must(filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := os.ReadFile(path)
-		all = append(append(all, path...), data...)
+		all.Content[path], err = os.ReadFile(path)
 		return err
 	}))
 	return all
