@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/rfcgate/rfcgate/register/internal/options"
 )
 
 // The rules whose findings come from comparing entries. docs/lint.md lists all rules.
@@ -146,8 +148,14 @@ func (l *linter) checkHeading(e *entry) {
 }
 
 func (l *linter) checkLettering(rfc RFC) {
-	if rfc.State != Open && rfc.State != Parked || !strings.Contains(rfc.Text, ")") {
+	if rfc.State != Open && rfc.State != Parked || !strings.Contains(rfc.Text, "a)") && !strings.Contains(rfc.Text, "b)") {
 		return
+	}
+	// Reading the whole text is costly, and needless where the Options section is in order.
+	if _, rest, found := strings.Cut(rfc.Text, "\n**Options.**"); found {
+		if section, _, _ := strings.Cut(rest, "\n"+resolutionLead); options.Read(strings.TrimSpace(section)).Slip == "" {
+			return
+		}
 	}
 	if slip := rfc.draftSource().LetteringSlip(); slip != "" {
 		e := rfc.parsed()

@@ -1,9 +1,13 @@
 package checkout
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"syscall"
 
 	"github.com/rfcgate/rfcgate/register"
 )
@@ -14,12 +18,16 @@ const maxRead = 256 << 20
 
 // disk is a folder whose files are looked at before they are read, since a read
 // of a pipe or a device may never end.
-type disk struct{ fs.StatFS }
+type disk struct {
+	fs.StatFS
+	root string
+}
 
-func newDisk(root string) disk { return disk{os.DirFS(root).(fs.StatFS)} }
+func newDisk(root string) disk { return disk{os.DirFS(root).(fs.StatFS), root} }
 
 func (d disk) ReadFile(name string) ([]byte, error) {
-	switch info, err := d.Stat(name); {
+	info, err := d.Stat(name)
+	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
@@ -27,5 +35,13 @@ func (d disk) ReadFile(name string) ([]byte, error) {
 	case info.Size() > maxRead:
 		return nil, &register.FileError{Path: name, Message: fmt.Sprintf("this file has %d MB, too much for a register or a ledger; check the path", info.Size()>>20)}
 	}
-	return fs.ReadFile(d.StatFS, name)
+	// Without O_NONBLOCK, package os spends four calls on each file to set and clear it.
+	file, err := os.OpenFile(filepath.Join(d.root, name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, &fs.PathError{Op: failure.Op, Path: name, Err: failure.Err}
+	}
+	defer file.Close()
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(file)
+	return content.Bytes(), err
 }
