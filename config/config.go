@@ -110,6 +110,6 @@ type PullRequests struct {
 	AuthorBranch *bool
 	// Report says whether people's pull requests get the report. With nil, those of a private repository do, if Check is set.
 	Report *bool
-	// NoDecisions stops the comment that names the decisions which apply to a pull request's files.
-	NoDecisions bool
+	// Decisions says whether a pull request is told of the decisions on its files. With nil, those of a private repository are.
+	Decisions *bool
 }

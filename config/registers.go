@@ -99,9 +99,9 @@ func (l *loader) pullRequestKeys(p *PullRequests) keys {
 			on, err := parseBool(text)
 			return &on, err
 		}),
-		"decisions": scalar(l, &p.NoDecisions, func(text string) (bool, error) {
+		"decisions": scalar(l, &p.Decisions, func(text string) (*bool, error) {
 			on, err := parseBool(text)
-			return !on, err
+			return &on, err
 		}),
 		"trailers": unquotedLines(list(l, &p.Trailers, whole, parseTrailer)),
 	}

@@ -96,12 +96,8 @@ func settingsOf(r config.Register, poll time.Duration) reconcile.Settings {
 	if set := r.PullRequests.AuthorBranch; set != nil {
 		policy.AuthorBranch, policy.AuthorBranchInFolders = *set, *set
 	}
-	policy.GitHubReviews, policy.BypassReviews, policy.Advise = r.GitHubReviews, r.BypassReviews, !r.PullRequests.NoDecisions
-	if report := r.PullRequests.Report; report == nil && r.Check {
-		policy.Report = gate.ReportIfPrivate
-	} else if report != nil && *report {
-		policy.Report = gate.ReportEverywhere
-	}
+	policy.GitHubReviews, policy.BypassReviews = r.GitHubReviews, r.BypassReviews
+	policy.Report, policy.Advise = reporting(r.PullRequests.Report, r.Check), reporting(r.PullRequests.Decisions, true)
 	for login, user := range r.People {
 		policy.People[login] = gate.UserID(user)
 	}
@@ -115,4 +111,16 @@ func settingsOf(r config.Register, poll time.Duration) reconcile.Settings {
 		Name: r.Name, Repo: r.Repo, Dir: r.Dir, Base: r.Base, Channel: r.Channel,
 		Policy: policy, Poll: poll,
 	}
+}
+
+// reporting says where a part of the comment is written. Unless a setting says, a
+// public repository gets none.
+func reporting(setting *bool, byDefault bool) gate.Reporting {
+	switch {
+	case setting == nil && byDefault:
+		return gate.ReportIfPrivate
+	case setting != nil && *setting:
+		return gate.ReportEverywhere
+	}
+	return gate.ReportNowhere
 }

@@ -22,7 +22,7 @@ type governor struct {
 
 // governing lists the entries to hold pull requests' files against. It only advises.
 func (p *pass) governing() []governor {
-	if !p.Policy.Advise || !slices.ContainsFunc(p.Snapshot.Pulls, func(pull Pull) bool { return len(pull.Paths) > 0 }) {
+	if !p.Policy.Advise.in(p.Snapshot) || !slices.ContainsFunc(p.Snapshot.Pulls, func(pull Pull) bool { return len(pull.Paths) > 0 }) {
 		return nil
 	}
 	repo := p.Memory.Repo

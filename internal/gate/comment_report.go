@@ -7,10 +7,10 @@ import (
 	"github.com/rfcgate/rfcgate/internal/message"
 )
 
-// Reporting says where people's pull requests get the report.
+// Reporting says where people's pull requests get the report, or the decisions on their files.
 type Reporting int
 
-// The report quotes Slack, so a public repository has to ask for it.
+// A public repository has to ask: the report quotes Slack, and strangers read both.
 const (
 	ReportNowhere Reporting = iota
 	ReportIfPrivate
@@ -24,9 +24,11 @@ type ReportedRFC struct {
 	Lines   []message.Line
 }
 
-func (p *pass) reports() bool {
-	return p.Policy.Report == ReportEverywhere || p.Policy.Report == ReportIfPrivate && p.Snapshot.Private
+func (r Reporting) in(s *Snapshot) bool {
+	return r == ReportEverywhere || r == ReportIfPrivate && s.Private
 }
+
+func (p *pass) reports() bool { return p.Policy.Report.in(p.Snapshot) }
 
 // report holds no commit and no time of day but the end of a wait, so it changes only when something happens.
 func (p *pass) report(pull Pull) (report []ReportedRFC, ready bool) {

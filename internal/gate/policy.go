@@ -36,7 +36,7 @@ type Policy struct {
 	BypassReviews bool
 	Report        Reporting
 	// Advise names, on a pull request, the decisions that apply to its files.
-	Advise bool
+	Advise Reporting
 }
 
 func (p Policy) addsToAuthor(r Record) bool {

@@ -345,6 +345,22 @@ func TestAPullRequestIsToldOfTheDecisionsOnItsFiles(t *testing.T) {
 	}
 }
 
+func TestAPublicRepositoryHasToAskForTheDecisions(t *testing.T) {
+	for setting, comments := range map[string]int{"": 0, "pull_requests: {decisions: true}": 1} {
+		t.Run(setting, func(t *testing.T) {
+			t.Parallel()
+			s := start(t, rig.Options{Files: governed(t), Register: setting, Stopped: true})
+			s.Repo.Configure(fakegithub.Settings{Public: true})
+			s.Start()
+			pull := s.offer("tax", map[string]string{"billing/tax.go": "package billing\n"})
+			s.Status(pull, "success")
+			if s.Settle(); len(s.pull(pull).Comments) != comments {
+				t.Errorf("the comments are %v", s.pull(pull).Comments)
+			}
+		})
+	}
+}
+
 func TestADecisionThatNamesAnAreaAppliesToItsPaths(t *testing.T) {
 	t.Parallel()
 	named := promotion(3, 2)
