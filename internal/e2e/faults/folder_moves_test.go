@@ -32,13 +32,12 @@ type offer struct {
 	path, status  string // as they first wrote them
 }
 
-func (w *world) offer(stem, status, title, summary string) offer {
+func (w *world) offer(stem, status, title, summary string) {
 	o := offer{branch: "offer-" + stem, title: title, path: w.layout.folder + "/" + stem + ".md", status: status}
 	w.commitByHand(fakegithub.Change{Branch: o.branch, Message: "Propose: " + title, Files: map[string]string{o.path: proposalFile(status, title, summary)}})
 	o.pull = w.OpenPull(o.branch)
 	w.note("a person opens #%d with %s, status %q", o.pull, o.path, status)
 	w.offers = append(w.offers, o)
-	return o
 }
 
 // nextNumber is the base's, whether or not the bot has given it out.
