@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/rfcgate/rfcgate/internal/gate"
@@ -22,15 +23,17 @@ func (g *gitLoop) awaitTurn(ctx context.Context, records []gate.Record) (leave f
 		return func() {}, nil
 	}
 	waiting, stop := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	defer watcher.Wait() // it reads g, which a halt replaces, and may hold the wake-up
 	defer stop()
-	go func() {
+	watcher.Go(func() {
 		select {
 		case <-g.wakeGit:
 			g.wakeGit.send()
 			stop()
 		case <-waiting.Done():
 		}
-	}()
+	})
 	leave, err := g.repo.AwaitTurn(waiting)
 	if err != nil && ctx.Err() == nil {
 		return nil, errWoken
